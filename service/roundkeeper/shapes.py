@@ -1,0 +1,52 @@
+"""The base of every model, and the field types that they share.
+
+A docstring under a field becomes its description in OpenAPI and GraphQL.
+"""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+
+class Model(BaseModel):
+    """Something a caller may send: strictly typed, with no unknown fields."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
+        extra="forbid",
+        strict=True,
+    )
+
+
+def _always_present(schema: dict[str, Any]) -> None:
+    schema["required"] = list(schema.get("properties", ()))
+
+
+class Output(Model):
+    """Something only the service writes. Every field is present, and later releases may add more."""
+
+    model_config = ConfigDict(extra="ignore", strict=False, json_schema_extra=_always_present)
+
+
+Id = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.:-]*$")]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Note = Annotated[str, Field(max_length=2000)]
+
+# The widest whole number that GraphQL carries.
+LARGEST_INT = 2**31 - 1
+Count = Annotated[int, Field(ge=0, le=LARGEST_INT)]
+
+
+class OnSheet:
+    """Marks a number that the `sheet_number` limit bounds."""
+
+
+# These bounds are the limit's ceiling; the configured limit is checked when a command arrives.
+Number = Annotated[int, Field(ge=-1_000_000, le=1_000_000), OnSheet]
+Amount = Annotated[int, Field(ge=0, le=1_000_000), OnSheet]
+Positive = Annotated[int, Field(ge=1, le=1_000_000), OnSheet]
