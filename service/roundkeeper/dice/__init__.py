@@ -1,0 +1,9 @@
+"""The seeded stream, and dice notation in three dialects."""
+
+from roundkeeper.dice.formula import Formula, Rolled, parse
+from roundkeeper.dice.result import RollResult
+from roundkeeper.dice.stream import Die, Source, Stream
+from roundkeeper.dice.supplied import Supplied
+from roundkeeper.dice.tree import Dialect
+
+__all__ = ["Dialect", "Die", "Formula", "RollResult", "Rolled", "Source", "Stream", "Supplied", "parse"]
