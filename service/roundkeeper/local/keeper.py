@@ -106,7 +106,7 @@ class Keeper:
     def _spawn(
         self, command: Sequence[str | Path], account: Account, inherit: Sequence[int], stdin: int
     ) -> subprocess.Popen[bytes]:
-        with open(self._log, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as log:
+        with open(self._log, "ab", opener=lambda path, flags: os.open(path, flags | os.O_NOFOLLOW, 0o600)) as log:
             self._log_start = log.tell()
             self._child = subprocess.Popen(
                 command,
