@@ -123,6 +123,13 @@ def test_a_cluster_gets_the_programs_of_its_own_version(postgres, folder, monkey
     assert LocalPostgres(postgres.data_dir).bin_dir == own
 
 
+def test_links_to_the_programs_lead_to_the_folder_that_has_pg_dump_too(postgres, folder):
+    for name in ("postgres", "initdb"):
+        (folder / name).symlink_to(postgres.bin_dir / name)
+    dump = subprocess.check_output([LocalPostgres(folder / "data", folder).bin_dir / "pg_dump", postgres.url])
+    assert b"dump complete" in dump
+
+
 @pytest.mark.parametrize(
     ("version", "cause"), [("99\n", r"made by PostgreSQL 99.*pg_upgrade"), ("", "PG_VERSION is missing or damaged")]
 )

@@ -78,6 +78,8 @@ def find_redis(binary: Path | None = None) -> Path:
 def _postgres_in(folder: Path, account: Account) -> Postgres | None:
     if not os.access(folder / "initdb", os.X_OK):
         return None
+    # A folder on PATH may link to only a few of the programs; the rest are beside the real ones.
+    folder = (folder / "initdb").resolve().parent
     version = re.search(r"\(PostgreSQL\) (\d+)", account.output_of([folder / "postgres", "--version"]) or "")
     return Postgres(folder, int(version[1])) if version else None
 
