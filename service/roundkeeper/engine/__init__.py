@@ -1,0 +1,1 @@
+"""The pure core: a game, a command and dice give a new game, events and perhaps a prompt."""

@@ -1,0 +1,199 @@
+"""What happened, typed. These events are common to all games; each ruleset adds its own."""
+
+from typing import Annotated, Literal
+
+from roundkeeper.engine.veil import Bystander, Names, SheetOf, Subject
+from roundkeeper.shapes import Output
+
+
+class Event(Output):
+    """One thing that happened. Ignore the types that you do not know."""
+
+    type: str
+    ruleset: str | None = None
+    """The game that this type of event belongs to, or null if it is common to all."""
+    text: str = ""
+    """The event as a sentence of plain text. Its wording may change between releases."""
+
+    def tell(self, names: Names) -> str:
+        """The text. It is asked for again after veiling, so it must use nothing but the event's fields."""
+        raise NotImplementedError
+
+
+class CharacterPut(Event):
+    """A character was added or replaced."""
+
+    type: Literal["characterPut"] = "characterPut"
+    character: Subject
+    replaced: bool
+
+    def tell(self, names: Names) -> str:
+        return names(self.character) + ("'s sheet is updated." if self.replaced else " joins the campaign.")
+
+
+class CharacterRemoved(Event):
+    """A character was removed."""
+
+    type: Literal["characterRemoved"] = "characterRemoved"
+    character: Subject
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.character)} leaves the campaign."
+
+
+class Lineup(Output):
+    """A side as it enters a fight."""
+
+    side: str
+    members: list[Bystander]
+
+
+class EncounterStarted(Event):
+    """A fight began."""
+
+    type: Literal["encounterStarted"] = "encounterStarted"
+    sides: list[Lineup]
+
+    def tell(self, names: Names) -> str:
+        lineups = (f"{', '.join(map(names, side.members)) or names(None)} ({side.side})" for side in self.sides)
+        return f"A fight begins: {' against '.join(lineups)}."
+
+
+class Joined(Event):
+    """Someone joined a fight that was under way."""
+
+    type: Literal["joined"] = "joined"
+    character: Subject
+    side: str
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.character)} joins the fight for {self.side}."
+
+
+class Left(Event):
+    """Someone was taken out of the fight."""
+
+    type: Literal["left"] = "left"
+    character: Subject
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.character)} leaves the fight."
+
+
+class RoundStarted(Event):
+    """A round began."""
+
+    type: Literal["roundStarted"] = "roundStarted"
+    round: int
+
+    def tell(self, names: Names) -> str:
+        return f"Round {self.round} begins."
+
+
+class TurnSkipped(Event):
+    """A turn ended unused, because the fight moved past it."""
+
+    type: Literal["turnSkipped"] = "turnSkipped"
+    character: Subject
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.character)}'s turn is skipped."
+
+
+class MoveLost(Event):
+    """The move was legal when sent, but what came before it made it impossible."""
+
+    type: Literal["moveLost"] = "moveLost"
+    character: Subject
+    reason: Annotated[str | None, SheetOf("character")]
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.character)}'s move is no longer possible. {self.reason or ''}".strip()
+
+
+class FightDecided(Event):
+    """The fight is over. The tracker shows it until `endEncounter`."""
+
+    type: Literal["fightDecided"] = "fightDecided"
+    winner: str | None
+    """The winning side, or null for a draw."""
+
+    def tell(self, names: Names) -> str:
+        return f"The fight is over: {self.winner} won." if self.winner else "The fight ends in a draw."
+
+
+class EncounterEnded(Event):
+    """The fight was closed, and its spawned creatures went with it."""
+
+    type: Literal["encounterEnded"] = "encounterEnded"
+
+    def tell(self, names: Names) -> str:
+        return "The encounter is closed."
+
+
+class Rolled(Event):
+    """A free roll. The result's `roll` has every die."""
+
+    type: Literal["rolled"] = "rolled"
+    roller: Subject | None
+    label: str | None
+    working: str
+
+    def tell(self, names: Names) -> str:
+        who = f"{names(self.roller)} rolls" if self.roller else "A roll"
+        return f"{who}{f' for {self.label}' if self.label else ''}: {self.working}"
+
+
+class Configured(Event):
+    """The settings, rule tables or revision changed."""
+
+    type: Literal["configured"] = "configured"
+    changed: list[str]
+
+    def tell(self, names: Names) -> str:
+        return f"The house rules change: {', '.join(self.changed)}."
+
+
+class TableChanged(Event):
+    """A roll table was imported, replaced, reset or removed."""
+
+    type: Literal["tableChanged"] = "tableChanged"
+    table: str
+    change: Literal["imported", "replaced", "reset", "removed"]
+
+    def tell(self, names: Names) -> str:
+        return f"The table {self.table} is {self.change}."
+
+
+class Drew(Event):
+    """Rows were drawn from a roll table. The result's `drawn` has them in full."""
+
+    type: Literal["drew"] = "drew"
+    table: str
+    rows: list[str]
+
+    def tell(self, names: Names) -> str:
+        return f"Drawn from {self.table}: {'; '.join(self.rows)}"
+
+
+class Undone(Event):
+    """A command was taken back. The dice were not."""
+
+    type: Literal["undone"] = "undone"
+    versions: list[int]
+
+    def tell(self, names: Names) -> str:
+        return f"The GM takes back version {', '.join(map(str, self.versions))}."
+
+
+class Failed(Event):
+    """The command had already used dice when it could not go on, so it is logged instead of refused."""
+
+    type: Literal["failed"] = "failed"
+    cause: str
+
+    def tell(self, names: Names) -> str:
+        return f"The command stops here. {self.cause}"
+
+
+COMMON_EVENTS: tuple[type[Event], ...] = tuple(Event.__subclasses__())

@@ -1,0 +1,39 @@
+"""Finds the marks that models carry in their annotations, such as which numbers come from a sheet."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Annotated, Any, get_args, get_origin
+
+from pydantic import BaseModel
+
+
+def nested(model: BaseModel, pointer: str = "") -> Iterator[tuple[BaseModel, str]]:
+    """Every model inside `model`, the innermost first, with its JSON pointer."""
+    for name, field in type(model).model_fields.items():
+        value = getattr(model, name)
+        if isinstance(value, BaseModel):
+            yield from nested(value, f"{pointer}/{field.alias}")
+        elif isinstance(value, list):
+            for index, item in enumerate(value):
+                if isinstance(item, BaseModel):
+                    yield from nested(item, f"{pointer}/{field.alias}/{index}")
+    yield model, pointer
+
+
+@cache
+def marked(model: type[BaseModel], kind: type) -> list[tuple[str, Any]]:
+    """The fields of `model` that carry `kind`, or an instance of it, each with that mark."""
+    return [
+        (name, mark)
+        for name, field in model.model_fields.items()
+        for mark in [*field.metadata, *_marks_in(field.annotation)]
+        if mark is kind or isinstance(mark, kind)
+    ]
+
+
+def _marks_in(annotation: Any) -> Iterator[Any]:
+    if get_origin(annotation) is Annotated:
+        yield from annotation.__metadata__
+        annotation = annotation.__origin__
+    for inner in get_args(annotation):
+        yield from _marks_in(inner)
