@@ -64,8 +64,7 @@ def _check_dice(node: Dice, dialect: Dialect, allowance: Allowance) -> int:
     if not isinstance(node.die, Die):
         check(node.die, dialect, allowance)
     elif count or node.count.rolls:
-        for together in (node.again, *((modifier,) for modifier in node.modifiers)):
-            check_ends(together, node.die)
+        check_ends(node.again, node.modifiers, node.die)
     _check_modifiers(node.again, 0, dialect, allowance)
     _check_modifiers(node.modifiers, count, dialect, allowance)
     return count
@@ -78,8 +77,14 @@ def _check_modifiers(modifiers: Sequence[Modifier], count: int, dialect: Dialect
             check(target, dialect, allowance)
 
 
-def check_ends(together: Sequence[Modifier], die: Die) -> None:
+def check_ends(again: Sequence[Modifier], modifiers: Sequence[Modifier], die: Die) -> None:
     """Refuses rerolls and explosions that leave no face on which to stop."""
+    _check_ends(again, die)
+    for modifier in modifiers:
+        _check_ends((modifier,), die)
+
+
+def _check_ends(together: Sequence[Modifier], die: Die) -> None:
     repeating = [m for m in together if m.action in REPEATING and m.cap is None and not m.rolled]
     if not repeating:
         return

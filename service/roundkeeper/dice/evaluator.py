@@ -7,9 +7,8 @@ from roundkeeper.dice.arithmetic import add_up, call, operate, round_half_up, sa
 from roundkeeper.dice.modifiers import Piece, in_play, margin, modify, roll_again, roll_more
 from roundkeeper.dice.stream import MOST_SIDES, Die, Source
 from roundkeeper.dice.tree import (
-    EXPLOSIONS,
+    DRAWING,
     RANKS,
-    REROLLS,
     Brackets,
     Call,
     Chain,
@@ -193,7 +192,7 @@ class Evaluator:
             roll_again(pieces, part.modifiers[:together], die, draw)
         for modifier in part.modifiers[together:]:
             look(len(pieces))
-            if modifier.action in REROLLS or modifier.action in EXPLOSIONS:
+            if modifier.action in DRAWING:
                 roll_more(pieces, modifier, die, draw, look)
             else:
                 modify(pieces, modifier, die, self.dialect)

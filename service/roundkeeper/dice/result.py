@@ -114,7 +114,8 @@ def _fate(piece: Piece) -> str:
         return words + " compounded"
     if piece.success or piece.failure:
         return words + (" success" if piece.success else "") + (" failure" if piece.failure else "")
-    return words if piece.worth == piece.face or piece.success is False else f"{words} as {piece.worth}"
+    # A die that a count passed over needs no word.
+    return words if piece.worth in (piece.face, 0) else f"{words} as {piece.worth}"
 
 
 def working(part: Part) -> str:

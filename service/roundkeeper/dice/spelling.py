@@ -7,7 +7,18 @@ from typing import NamedTuple
 from roundkeeper.dice.checks import constant
 from roundkeeper.dice.evaluator import aimed
 from roundkeeper.dice.scanner import Scanner
-from roundkeeper.dice.tree import EXPLOSIONS, REROLLS, Action, Condition, Dialect, Modifier, Node, Number, fault
+from roundkeeper.dice.tree import (
+    DRAWING,
+    EXPLOSIONS,
+    REROLLS,
+    Action,
+    Condition,
+    Dialect,
+    Modifier,
+    Node,
+    Number,
+    fault,
+)
 from roundkeeper.refusals import InvalidInput
 
 
@@ -104,10 +115,10 @@ class ModifierReader:
                 raise fault(f"{name!r} works on dice. A pool can only keep, drop or count.", modifier.position)
             if on_pool and _TOP in modifier.conditions:
                 raise fault("a pool has no top face, so give a target, as in cs>=10.", modifier.position)
-            if counted and self.dialect == "foundry" and modifier.action in EXPLOSIONS + REROLLS:
+            if counted and self.dialect == "foundry" and modifier.action in DRAWING:
                 self.scanner.warn(f"Dice that {name} adds after a count are worth their face. Write {name} first.")
             counted |= modifier.action in _COUNTS
-            modifiers.append(modifier)
+            modifiers.append(modifier._replace(spelled=self.scanner.text[modifier.position : self.scanner.at]))
         if self.dialect == "roll20":
             return _as_roll20(modifiers)
         return (), _as_avrae(modifiers) if self.dialect == "avrae" else tuple(modifiers)
@@ -122,7 +133,7 @@ class ModifierReader:
         if action in ("swap", "sort") or name in ("even", "odd"):
             return Modifier(action, (bare,) if bare else (), start)
         cap = 1 if name == "ra" else None
-        if self.dialect == "foundry" and action in EXPLOSIONS + REROLLS and scanner.peek(_CAP):
+        if self.dialect == "foundry" and action in DRAWING and scanner.peek(_CAP):
             cap = int(scanner.number(whole=True) or 0)
         sign, written = "=", None
         if bare in (_HIGHEST, _LOWEST):
@@ -191,5 +202,5 @@ def _as_roll20(modifiers: list[Modifier]) -> tuple[tuple[Modifier, ...], tuple[M
     if "lessFailures" in sets and "countSuccesses" not in sets:
         raise fault("f takes failures from successes, so it needs a target, as in >5f1.", sets["lessFailures"].position)
     again = [sets[action] for action in sets if action in REROLLS] + explosions
-    rest += [modifier for modifier in sets.values() if modifier.action not in REROLLS + EXPLOSIONS]
+    rest += [modifier for modifier in sets.values() if modifier.action not in DRAWING]
     return tuple(again), tuple(sorted(rest, key=lambda modifier: _ROLL20_ORDER.get(modifier.action, 1)))

@@ -33,6 +33,7 @@ Action = Literal[
 ]
 REROLLS = ("reroll", "rerollOnce")
 EXPLOSIONS = ("explode", "explodeOnce", "compound", "penetrate")
+DRAWING = REROLLS + EXPLOSIONS
 REPEATING = ("reroll", "explode", "compound", "penetrate")
 
 # The signs that choose dice by their place among the others, not by what they show.
@@ -55,6 +56,7 @@ class Modifier(NamedTuple):
     cap: int | None = None
     # Targets that have dice of their own, by the index of their condition.
     rolled: tuple[tuple[int, "Node"], ...] = ()
+    spelled: str = ""
 
     @property
     def ranked(self) -> bool:
@@ -124,3 +126,18 @@ Node: TypeAlias = Number | Dice | Pool | Brackets | Negative | Call | Chain
 
 def fault(why: str, position: int, kind: type[InvalidInput] = InvalidInput) -> InvalidInput:
     return kind(f"At position {position} of the formula: {why}", "/formula", position=position)
+
+
+def inside(node: Node) -> list[Node]:
+    """The nodes directly within one."""
+    if isinstance(node, Number):
+        return []
+    if isinstance(node, Brackets | Negative):
+        return [node.inner]
+    if isinstance(node, Call | Chain):
+        return list(node.arguments if isinstance(node, Call) else node.operands)
+    modifiers = node.again + node.modifiers if isinstance(node, Dice) else node.modifiers
+    targets = [target for modifier in modifiers for _, target in modifier.rolled]
+    if isinstance(node, Pool):
+        return [*node.members, *targets]
+    return [node.count, *targets] if isinstance(node.die, Die) else [node.count, node.die, *targets]

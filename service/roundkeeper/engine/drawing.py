@@ -147,13 +147,16 @@ class _Pile:
             high = max(high, chances.totals[-1])
         return low, high
 
+    def _low(self, index: int) -> int:
+        return self.ranges[index][0]
+
     def _rows_at(self, total: int) -> list[int]:
         if self.modifier:
             total = min(max(total, self.bottom), self.top)
         near: list[int] = []
         for width, indexes in self._by_width.items():
-            first = bisect_left(indexes, (total - width + 1,), key=self.ranges.__getitem__)
-            near += indexes[first : bisect_left(indexes, (total + 1,), key=self.ranges.__getitem__)]
+            first = bisect_left(indexes, total - width + 1, key=self._low)
+            near += indexes[first : bisect_left(indexes, total + 1, key=self._low)]
         self.work.spend(len(near) // 100)
         return sorted(index for index in near if self.ranges[index][1] >= total and index not in self.out)
 
