@@ -1,6 +1,8 @@
 """Turns what a caller sent into a model, or into a refusal that points at the cause. Both APIs come through here."""
 
 import re
+import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any, TypeVar, get_args
@@ -132,3 +134,12 @@ def _storable(value: Any, depth: int) -> Any:
         except InvalidInput as refusal:
             raise refusal.under(f"/{escape(key)}") from None
     return value
+
+
+def slug(name: str, fallback: str) -> str:
+    """An id for a name. One that loses letters ends in a checksum, so that different names keep different ids."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name.lower()) if not unicodedata.combining(c))
+    id = re.sub(r"[^a-z0-9]+", "-", plain).strip("-")
+    if id and len(id) <= 80 and not any(c.isalnum() and not c.isascii() for c in plain):
+        return id
+    return f"{id[:80] or fallback}-{zlib.crc32(name.encode()):08x}"

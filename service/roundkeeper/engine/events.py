@@ -41,6 +41,17 @@ class CharacterRemoved(Event):
         return f"{names(self.character)} leaves the campaign."
 
 
+class HandlingChanged(Event):
+    """The GM changed how a character is played or shown."""
+
+    type: Literal["handlingChanged"] = "handlingChanged"
+    character: Subject
+    changed: list[str]
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.character)} is now {' and '.join(self.changed)}."
+
+
 class Lineup(Output):
     """A side as it enters a fight."""
 
@@ -190,10 +201,11 @@ class Failed(Event):
     """The command had already used dice when it could not go on, so it is logged instead of refused."""
 
     type: Literal["failed"] = "failed"
-    cause: str
+    cause: str | None
+    """Only the GM sees it."""
 
     def tell(self, names: Names) -> str:
-        return f"The command stops here. {self.cause}"
+        return f"The command stops here. {self.cause or ''}".strip()
 
 
 COMMON_EVENTS: tuple[type[Event], ...] = tuple(Event.__subclasses__())

@@ -182,7 +182,7 @@ class Play(Generic[CharacterT, BoardT, OptionsT, TablesT]):
 
     def source(self, *, by: Character | None, purpose: str) -> Source:
         """The campaign's dice, for a formula. It never prompts."""
-        return _TapeSource(self.tape, purpose, by and by.id)
+        return _TapeSource(self.tape, purpose, by.id if by else None)
 
     def lookup(self, rows: Sequence[RowT], *, by: Character | None, purpose: str) -> tuple[int, RowT]:
         face = self.roll(sides_of(rows), by=by, purpose=purpose)

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 from pydantic import SerializeAsAny
 
 from roundkeeper.dice import RollResult
-from roundkeeper.engine.commands import Command
 from roundkeeper.engine.events import Event
 from roundkeeper.engine.prompts import Prompt
 from roundkeeper.engine.roll_tables import DrawnRow
@@ -82,9 +81,9 @@ class Result(Output):
     version: int
     digest: str
     """A fingerprint of the game so far. It is the same for every viewer and reveals nothing."""
-    operation: str
-    """The command's name, such as `attack`."""
-    command: SerializeAsAny[Command] | None
+    operation: str | None
+    """The command's name, such as `attack`. Null for a viewer who may see nothing of it."""
+    command: dict[str, Any] | None
     """The command as it was logged. Null for a viewer from whom it holds secrets."""
     caller: str | None = None
     """Who sent it: `tenant`, a token's id, or `deadline`. Null in a scenario."""

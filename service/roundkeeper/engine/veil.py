@@ -48,13 +48,11 @@ class Veil:
     """What one viewer may not know."""
 
     hidden: Collection[str]
-    # Those whose sheets are open, or None if all are.
-    open_sheets: Collection[str] | None
+    # Those whose sheets are closed.
+    closed: Collection[str]
 
     def closes(self, character: str | None) -> bool:
-        if character is None:
-            return False
-        return character in self.hidden or (self.open_sheets is not None and character not in self.open_sheets)
+        return character in self.hidden or character in self.closed
 
     def hides(self, model: BaseModel) -> bool:
         for inner, _ in nested(model):

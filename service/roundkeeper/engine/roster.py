@@ -1,0 +1,80 @@
+"""The commands that add, change and remove characters."""
+
+from typing import Any
+
+from roundkeeper.engine.commands import Adjust, ImportActor, PutCharacter, RemoveCharacter
+from roundkeeper.engine.events import CharacterPut, CharacterRemoved, HandlingChanged
+from roundkeeper.engine.play import AnyPlay
+from roundkeeper.engine.results import ImportedActor
+from roundkeeper.engine.state import Character
+from roundkeeper.refusals import IllegalMove, InvalidInput, OverLimit, Refusal
+
+_HANDLING = {
+    "auto": ("played by hand", "automatic"),
+    "hidden": ("in plain sight", "hidden"),
+    "physical_dice": ("on the campaign's dice", "on physical dice"),
+}
+
+
+def put_character(play: AnyPlay, order: PutCharacter) -> None:
+    sheet, old = play.block(order), play.cast.get(order.id)
+    if sheet is None:
+        raise InvalidInput(f"{play.ruleset.id} is required: it holds the sheet.", f"/{play.ruleset.id}")
+    if old is None and sum(other.creature is None for other in play.state.characters) >= play.limits.characters:
+        raise OverLimit(f"A campaign may have {play.limits.characters:,} characters. Remove one first.", "/id")
+    new = play.ruleset.build(play, order.id, order.name or (old.name if old else order.id), sheet, old)
+    for flag in _HANDLING:
+        if (value := getattr(order, flag)) is not None:
+            setattr(new, flag, value)
+        elif old:
+            setattr(new, flag, getattr(old, flag))
+    if old:
+        new.creature = old.creature
+    enroll(play, new)
+    play.emit(CharacterPut(character=new.id, replaced=old is not None))
+
+
+def import_actor(play: AnyPlay, order: ImportActor) -> None:
+    if order.character is None:
+        raise InvalidInput("file is required.", "/file")
+    try:
+        put_character(play, order.character)
+    except Refusal as refusal:
+        raise refusal.under("/character") from None
+    play.extras["actor"] = ImportedActor(id=order.character.id, warnings=order.warnings)
+
+
+def remove_character(play: AnyPlay, order: RemoveCharacter) -> None:
+    character = play.character(order.id, "/id")
+    if play.state.encounter and play.fight.side_of(character.id):
+        cure = "endEncounter" if play.fight.over else "leaveEncounter or endEncounter"
+        raise IllegalMove(f"{character.name} is in the fight. Use {cure} first.", "/id")
+    dismiss(play, character)
+    play.emit(CharacterRemoved(character=character.id))
+
+
+def adjust(play: AnyPlay, order: Adjust) -> None:
+    character = play.character(order.character, "/character") if order.character else None
+    flags = {flag: value for flag in _HANDLING if (value := getattr(order, flag)) is not None}
+    block = play.block(order)
+    if block is None and not flags:
+        raise InvalidInput(f"Say what to correct: auto, hidden, physicalDice or a {play.ruleset.id} block.", "")
+    if flags:
+        if character is None:
+            raise InvalidInput("character is required to change auto, hidden or physicalDice.", "/character")
+        for flag, value in flags.items():
+            setattr(character, flag, value)
+        play.emit(HandlingChanged(character=character.id, changed=[_HANDLING[flag][on] for flag, on in flags.items()]))
+    if block is not None:
+        play.ruleset.adjust(play, character, block)
+
+
+def enroll(play: AnyPlay, character: Any) -> None:
+    """A replacement keeps its place in the roster, which breaks ties."""
+    play.cast[character.id] = character
+    play.state.characters = list(play.cast.values())
+
+
+def dismiss(play: AnyPlay, character: Character) -> None:
+    play.departed[character.id] = play.cast.pop(character.id)
+    play.state.characters = list(play.cast.values())

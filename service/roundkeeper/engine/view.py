@@ -1,0 +1,87 @@
+"""The one exit: what a player or a spectator may see of a result, a prompt or the tracker."""
+
+from collections.abc import Collection
+from typing import Any
+
+from roundkeeper.engine.contract import Contract
+from roundkeeper.engine.cover import Cover, Secrets
+from roundkeeper.engine.events import Event, Failed
+from roundkeeper.engine.game import Asking
+from roundkeeper.engine.prompts import Prompt, sentence
+from roundkeeper.engine.results import Tracker
+from roundkeeper.engine.veil import UNSEEN, Veil
+
+Json = dict[str, Any]
+
+# The other commands carry sheets, tables or line-ups, so only the GM sees them as they were sent.
+_PUBLIC_WITH_AN_ACTOR = ("attack", "defend", "act", "answer")
+_PUBLIC = ("roll", "endRound", "endEncounter", "draw", "undo")
+
+
+def view_result(contract: Contract, result: Json, cover: Cover, own: Collection[str], is_sender: bool) -> Json:
+    """`result` is the GM's, as JSON. `own` are the viewer's characters."""
+    veil = Secrets(cover.hidden, cover.closed).veil(own)
+    now = Secrets([id for id in cover.hidden if id not in cover.revealed], cover.closed).veil(own)
+    tracker = view_tracker(result["tracker"] and Tracker.model_validate(result["tracker"]), now)
+    prompt = view_prompt(cover.asking, now, own)
+    seen = result | {
+        "events": _events(contract, result["events"], cover, veil),
+        "dice": [used for used in result["dice"] if used["by"] not in veil.hidden],
+        # The GM's spare faces may be meant for a later roll.
+        "unusedDice": result["unusedDice"] if is_sender else [],
+        "command": result["command"] if is_sender else _command(result, cover, veil),
+        "prompt": prompt and prompt.model_dump(),
+        "tracker": tracker and tracker.model_dump(),
+        "table": None,
+        "actor": None,
+    }
+    is_free_roll = result["operation"] in ("roll", "draw")
+    if is_free_roll and not is_sender and (cover.secret or cover.actor in veil.hidden):
+        seen |= {"events": [], "dice": [], "command": None, "roll": None, "drawn": None}
+    if not seen["events"] and seen["command"] is None:
+        seen["operation"] = None
+    return seen
+
+
+def view_tracker(tracker: Tracker | None, veil: Veil) -> Tracker | None:
+    """Changes `tracker` in place."""
+    if tracker is not None:
+        tracker.turn = [id for id in tracker.turn if id not in veil.hidden]
+        tracker.combatants = [line for line in tracker.combatants if line.id not in veil.hidden]
+        veil.draw_over(tracker)
+    return tracker
+
+
+def view_prompt(asking: Asking | None, veil: Veil, own: Collection[str]) -> Prompt | None:
+    if asking is None or asking.gm.for_ in veil.hidden:
+        return None
+    return asking.owner if asking.gm.for_ in own else asking.others
+
+
+def _events(contract: Contract, stored: list[Json], cover: Cover, veil: Veil) -> list[Json]:
+    names = veil.names(lambda id: UNSEEN if id is None else cover.names.get(id, id))
+    seen = []
+    for fields in stored:
+        event: Event = contract.events[fields["ruleset"], fields["type"]].model_validate(fields)
+        if not veil.hides(event):
+            veil.draw_over(event)
+            if isinstance(event, Failed):
+                event.cause = None
+            event.text = sentence(event.tell(names))
+            seen.append(event.model_dump())
+    return seen
+
+
+def _command(result: Json, cover: Cover, veil: Veil) -> Json | None:
+    operation = result["operation"]
+    if operation not in _PUBLIC and (operation not in _PUBLIC_WITH_AN_ACTOR or cover.actor is None):
+        return None
+    # Supplied dice may lie in the future, and a formula's data may hold a whole sheet.
+    order = {key: value for key, value in result["command"][operation].items() if key not in ("dice", "faces", "data")}
+    return None if veil.closes(cover.actor) or _mentions(order, veil.hidden) else {operation: order}
+
+
+def _mentions(value: Any, ids: Collection[str]) -> bool:
+    if isinstance(value, dict | list):
+        return any(_mentions(inner, ids) for inner in (value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and value in ids
