@@ -1,14 +1,14 @@
-"""Rolling in process, against the d20 package: `python benchmarks/dice.py`.
+"""Rolling in process, against the d20 package: `python -m benchmarks.dice`.
 
 Both sides start from the formula's text each time, and both cache their parses. `d20.roll` makes its text only on
-request, and so do we. The two take turns, and the best round of each counts.
+request, and so do we. The two take short turns, timed in CPU seconds, and the median of the turns' ratios counts.
 """
 
-import json
 import os
 import statistics
 import subprocess
 import sys
+import time
 import timeit
 from pathlib import Path
 
@@ -16,42 +16,44 @@ from roundkeeper.dice import Stream, parse
 
 FORMULAS = ("1d20+5", "4d6kh3", "8d6")
 TARGET = 2.0
-TURNS, ROUNDS, ROLLS = 3, 10, 300
+TURNS, ROLLS = 41, 1000
 
 TIME_D20 = f"""
-import d20, json, timeit
-best = lambda formula: min(timeit.repeat(lambda: d20.roll(formula).total, number={ROLLS}, repeat={ROUNDS}))
-print(json.dumps([best(formula) for formula in {FORMULAS}]))
+import d20, sys, time, timeit
+for line in sys.stdin:
+    formula = line.strip()
+    print(timeit.timeit(lambda: d20.roll(formula).total, number={ROLLS}, timer=time.process_time), flush=True)
 """
 
 
-def run_with_d20(arguments: list[str], given: str = "") -> str:
-    """Runs Python with d20 on its path. It lives apart, because it pins an old parser under a current one's name."""
+def start_with_d20(*arguments: str) -> subprocess.Popen[str]:
+    """Starts Python with d20 on its path. It lives apart, because it pins an old parser under a current one's name."""
     peers = Path(sys.prefix) / "peers"
     if not (peers / "d20").is_dir():
         raise RuntimeError(f"The d20 package is missing. Install it with: pip install --target {peers} d20")
-    environment = os.environ | {"PYTHONPATH": str(peers)}
-    done = subprocess.run(
-        [sys.executable, "-P", *arguments], input=given, env=environment, text=True, stdout=subprocess.PIPE, check=True
+    return subprocess.Popen(
+        [sys.executable, "-P", *arguments],
+        env=os.environ | {"PYTHONPATH": str(peers)},
+        text=True,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
     )
-    return done.stdout
 
 
 def time_ours(formula: str) -> float:
     stream = Stream("benchmark")
-    return min(timeit.repeat(lambda: parse(formula).roll(stream).total, number=ROLLS, repeat=ROUNDS))
+    return timeit.timeit(lambda: parse(formula).roll(stream).total, number=ROLLS, timer=time.process_time)
 
 
 def measure() -> dict[str, float]:
     """How many times d20's speed each formula rolls at, and the geometric mean."""
-    theirs, ours = [], []
-    for _ in range(TURNS):
-        theirs.append(json.loads(run_with_d20(["-c", TIME_D20])))
-        ours.append([time_ours(formula) for formula in FORMULAS])
-    ratios = {
-        formula: min(turn[index] for turn in theirs) / min(turn[index] for turn in ours)
-        for index, formula in enumerate(FORMULAS)
-    }
+    turns: dict[str, list[float]] = {formula: [] for formula in FORMULAS}
+    with start_with_d20("-c", TIME_D20) as d20:
+        assert d20.stdin and d20.stdout
+        for formula in FORMULAS * TURNS:
+            print(formula, file=d20.stdin, flush=True)
+            turns[formula].append(float(d20.stdout.readline()) / time_ours(formula))
+    ratios = {formula: statistics.median(turns[formula]) for formula in FORMULAS}
     return ratios | {"geometric mean": statistics.geometric_mean(ratios.values())}
 
 

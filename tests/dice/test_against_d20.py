@@ -2,7 +2,7 @@ import json
 import random
 from pathlib import Path
 
-from benchmarks.dice import run_with_d20
+from benchmarks.dice import start_with_d20
 from roundkeeper.dice import Stream, parse
 from roundkeeper.refusals import InvalidInput
 from tests.dice.formulas import Generator
@@ -18,7 +18,8 @@ def test_avrae_totals_agree_with_the_d20_package_on_the_same_faces():
         except InvalidInput as refusal:
             assert "divides by zero" in refusal.detail or "never finish" in refusal.detail, text
     asked = json.dumps([[rolled.formula.text, rolled.faces] for rolled in rolls])
-    answers = json.loads(run_with_d20([str(Path(__file__).with_name("d20_peer.py"))], asked))
+    with start_with_d20(str(Path(__file__).with_name("d20_peer.py"))) as d20:
+        answers = json.loads(d20.communicate(asked)[0])
     # Each answer is the total, and the number of faces that d20 left unused.
     differing = [(r.text, answer) for r, answer in zip(rolls, answers, strict=True) if answer != [r.total, 0]]
     assert differing == []

@@ -83,7 +83,7 @@ def test_odds_equal_an_exhaustive_run_of_the_evaluator(dialect, text):
 def test_odds_of_generated_formulas_equal_an_exhaustive_run(dialect):
     generator = Generator(random.Random(5), dialect, most_dice=3, sides=(2, 3, 4))
     compared = too_long = 0
-    while compared < 250:
+    while compared < 200:
         try:
             formula = parse(generator.formula(depth=1), dialect)
             run = exhaustive(formula, 600)

@@ -47,7 +47,7 @@ FUNCTIONS: dict[str, int | None] = {**dict.fromkeys(_OF_ONE, 1), "pow": 2, "min"
 
 def safe(value: float, position: int) -> float:
     """The value, as an int when it is whole."""
-    if not -LARGEST <= value <= LARGEST:
+    if not abs(value) <= LARGEST:
         raise fault(f"numbers must stay within ±{LARGEST:,}.", position, OverLimit)
     whole = int(value)
     return whole if whole == value else value
@@ -59,10 +59,11 @@ def check_divisor(sign: str, right: float, position: int) -> None:
 
 
 def operate(sign: str, left: float, right: float, dialect: Dialect, position: int) -> float:
-    check_divisor(sign, right, position)
-    if sign == "%" and dialect != "avrae":
-        # JavaScript's remainder has the sign of the left side; Python's, and so Avrae's, of the right.
-        return safe(math.fmod(left, right), position)
+    if sign in DIVISIONS:
+        check_divisor(sign, right, position)
+        if sign == "%" and dialect != "avrae":
+            # JavaScript's remainder has the sign of the left side; Python's, and so Avrae's, of the right.
+            return safe(math.fmod(left, right), position)
     return safe(_OPERATORS[sign](left, right), position)
 
 

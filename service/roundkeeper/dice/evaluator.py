@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
-from roundkeeper.dice.arithmetic import add_up, call, operate, round_half_up, safe
-from roundkeeper.dice.modifiers import Piece, in_play, margin, modify, roll_again, roll_more
+from roundkeeper.dice.arithmetic import call, operate, round_half_up, safe
+from roundkeeper.dice.modifiers import Piece, margin, modify, roll_again, roll_more, worth_in_play
 from roundkeeper.dice.stream import MOST_SIDES, Die, Source
 from roundkeeper.dice.tree import (
     DRAWING,
@@ -90,7 +91,7 @@ def aimed(modifier: Modifier, targets: Sequence[float]) -> Modifier:
 
 
 def pool_total(pool: Pool, pieces: Sequence[Piece]) -> float:
-    total = add_up([piece.worth for piece in in_play(pieces)])
+    total = worth_in_play(pieces)
     return safe(total if counts_successes(pool) else total + pool.bonus, pool.position)
 
 
@@ -99,8 +100,7 @@ def counts_successes(pool: Pool) -> bool:
 
 
 def dice_total(part: Part) -> float:
-    total = add_up([piece.worth for piece in in_play(part.pieces)])
-    return safe(margin(total, part.modifiers), part.node.position)
+    return safe(margin(worth_in_play(part.pieces), part.modifiers), part.node.position)
 
 
 class Evaluator:
@@ -115,16 +115,18 @@ class Evaluator:
 
     def roll(self, node: Node) -> Part:
         # Loops and not comprehensions, which would double the stack that deep brackets take.
-        if isinstance(node, Number):
-            return Part(node, node.value)
         if isinstance(node, Dice):
             return self._dice(node)
+        if isinstance(node, Number):
+            return Part(node, node.value)
         if isinstance(node, Chain):
-            parts = [self.roll(node.operands[0])]
+            operands = node.operands
+            parts = [self.roll(operands[0])]
             total = parts[0].total
-            for sign, operand in zip(node.operators, node.operands[1:], strict=True):
-                parts.append(self.roll(operand))
-                total = operate(sign, total, parts[-1].total, self.dialect, operand.position)
+            for sign in node.operators:
+                operand = operands[len(parts)]
+                parts.append(part := self.roll(operand))
+                total = operate(sign, total, part.total, self.dialect, operand.position)
             return Part(node, total, parts)
         if isinstance(node, Brackets | Negative):
             inner = self.roll(node.inner)
@@ -142,7 +144,7 @@ class Evaluator:
         self.allowance.take(count, position)
         faces = self.source.draw(die, count)
         self.faces += faces
-        return list(map(Piece, faces))
+        return [Piece(face) for face in faces]
 
     def _value(self, node: Node, parts: list[Part]) -> float:
         if isinstance(node, Number):
@@ -163,36 +165,37 @@ class Evaluator:
         parts: list[Part] = []
         part = Part(node, 0, parts)
         position = node.position
-        asked = self._value(node.count, parts)
-        count = part.count = max(0, whole(asked, self.dialect))
-        if count != asked:
-            self.warnings.append(f"The count at position {position} came to {asked}, so {count} dice were rolled.")
+        count = self._value(node.count, parts)
+        if not isinstance(count, int) or count < 0:
+            asked, count = count, max(0, whole(count, self.dialect))
+            if count != asked:
+                self.warnings.append(f"The count at position {position} came to {asked}, so {count} dice were rolled.")
+        part.count = count
         if isinstance(node.die, Die):
             part.die = node.die
         else:
             part.die = die_with(self._value(node.die, parts), self.dialect, node.die.position)
         part.pieces = self._draw(part.die, count, position)
-        part.modifiers = ()
         if node.again or node.modifiers:
             part.modifiers = self._aim(node.again + node.modifiers, parts)
             self._modify(part, len(node.again))
-        part.total = dice_total(part)
+            part.total = dice_total(part)
+        else:
+            # The most dice that any limit allows, with the most sides, are still a safe total.
+            part.modifiers, part.total = (), sum(self.faces[-count:]) if count else 0
         return part
 
     def _modify(self, part: Part, together: int) -> None:
         die, pieces, position = part.die, part.pieces, part.node.position
-
-        def draw(count: int) -> list[Piece]:
-            return self._draw(die, count, position)
-
-        def look(count: int) -> None:
-            self.allowance.look(count, position)
-
         if together:
-            roll_again(pieces, part.modifiers[:together], die, draw)
+            roll_again(pieces, part.modifiers[:together], die, partial(self._draw, die, position=position))
         for modifier in part.modifiers[together:]:
-            look(len(pieces))
+            self.allowance.look(len(pieces), position)
             if modifier.action in DRAWING:
+                draw, look = (
+                    partial(self._draw, die, position=position),
+                    partial(self.allowance.look, position=position),
+                )
                 roll_more(pieces, modifier, die, draw, look)
             else:
                 modify(pieces, modifier, die, self.dialect)

@@ -32,6 +32,14 @@ def in_play(pieces: Sequence[Piece]) -> list[Piece]:
     return [piece for piece in pieces if not (piece.dropped or piece.rerolled or piece.joins)]
 
 
+def worth_in_play(pieces: Sequence[Piece]) -> float:
+    total: float = 0
+    for piece in pieces:
+        if not (piece.dropped or piece.rerolled or piece.joins):
+            total += piece.worth
+    return total
+
+
 def matcher(conditions: Sequence[Condition], die: Die | None) -> Callable[[float], bool]:
     """One test for all the conditions but ranks, as quick for a hundred as for one."""
     under, over = -math.inf, math.inf
@@ -51,6 +59,12 @@ def matcher(conditions: Sequence[Condition], die: Die | None) -> Callable[[float
     return lambda score: score < under or score > over or score in exactly
 
 
+def _by_rank(pieces: list[Piece], sign: str, action: str, dialect: Dialect) -> list[Piece]:
+    # Of tied dice the earlier goes, but in Avrae the earlier is the one chosen, even to be kept.
+    order = pieces[::-1] if action == "keep" and dialect != "avrae" else pieces
+    return sorted(order, key=_score, reverse=sign == "highest")
+
+
 def _chosen(pieces: list[Piece], modifier: Modifier, die: Die | None, dialect: Dialect) -> list[Piece]:
     if modifier.conditions[0].sign == "unsuccessful":
         return [piece for piece in pieces if piece.success is False]
@@ -60,10 +74,8 @@ def _chosen(pieces: list[Piece], modifier: Modifier, die: Die | None, dialect: D
         if sign in RANKS:
             ranks[sign] = max(ranks.get(sign, 0), int(target))
     ranked: set[Piece] = set()
-    # Of tied dice the earlier goes, but in Avrae the earlier is the one chosen, even to be kept.
-    order = pieces[::-1] if modifier.action == "keep" and dialect != "avrae" else pieces
     for sign, count in ranks.items():
-        ranked.update(sorted(order, key=_score, reverse=sign == "highest")[:count])
+        ranked.update(_by_rank(pieces, sign, modifier.action, dialect)[:count])
     return [piece for piece in pieces if piece in ranked or matches(piece.score)]
 
 
@@ -76,7 +88,13 @@ def swapped(face: float) -> int:
 def modify(pieces: Sequence[Piece], modifier: Modifier, die: Die | None, dialect: Dialect) -> None:
     """Applies a modifier that draws no dice."""
     live, action = in_play(pieces), modifier.action
-    if action in ("atLeast", "atMost"):
+    if action in ("keep", "drop") and len(modifier.conditions) == 1 and modifier.conditions[0].sign in RANKS:
+        # By far the most common modifier, so it skips the general test of conditions.
+        sign, count = modifier.conditions[0]
+        order = _by_rank(live, sign, action, dialect)
+        for piece in order[int(count) :] if action == "keep" else order[: int(count)]:
+            piece.dropped = True
+    elif action in ("atLeast", "atMost"):
         bound = modifier.conditions[0].target
         for piece in live:
             if piece.score < bound if action == "atLeast" else piece.score > bound:

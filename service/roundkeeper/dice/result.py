@@ -1,15 +1,21 @@
 """A roll as callers see it: the working in words, and every die with what happened to it."""
 
+from functools import lru_cache
 from typing import Any
+
+from pydantic import ConfigDict
 
 from roundkeeper.dice.evaluator import Part, dice_total
 from roundkeeper.dice.modifiers import USAGE_LADDER, Piece
-from roundkeeper.dice.tree import Brackets, Call, Chain, Dialect, Dice, Negative, Pool
+from roundkeeper.dice.tree import Brackets, Call, Chain, Dialect, Dice, Negative, Number, Pool
 from roundkeeper.shapes import Output
 
 
 class TermDie(Output):
     """One die of a formula, and what happened to it."""
+
+    # Results share these.
+    model_config = ConfigDict(frozen=True)
 
     face: int
     counts_for: float
@@ -66,6 +72,23 @@ def _usage_die(part: Part) -> int | None:
     return USAGE_LADDER[USAGE_LADDER.index(part.die.sides) + part.pieces[0].failure]
 
 
+@lru_cache(maxsize=2048)
+def _term_die(
+    face: int, worth: float, dropped: bool, rerolled: bool, exploded: bool, success: bool | None, failure: bool
+) -> TermDie:
+    kept = not (dropped or rerolled)
+    return TermDie(
+        face=face,
+        counts_for=worth if kept else 0,
+        kept=kept,
+        dropped=dropped and not rerolled,
+        rerolled=rerolled,
+        exploded=exploded,
+        success=kept and success is True,
+        failure=kept and failure,
+    )
+
+
 def list_terms(part: Part, terms: list[dict[str, Any]], dropped: bool = False) -> None:
     """As plain data, which pydantic turns into models in one call."""
     node = part.node
@@ -77,19 +100,9 @@ def list_terms(part: Part, terms: list[dict[str, Any]], dropped: bool = False) -
         return
     dice = []
     for piece in part.pieces:
-        gone = (dropped or is_dropped(piece)) and not piece.rerolled
-        kept = not (gone or piece.rerolled)
+        gone = dropped or is_dropped(piece)
         dice.append(
-            {
-                "face": piece.face,
-                "countsFor": piece.worth if kept else 0,
-                "kept": kept,
-                "dropped": gone,
-                "rerolled": piece.rerolled,
-                "exploded": piece.exploded,
-                "success": kept and piece.success is True,
-                "failure": kept and piece.failure,
-            }
+            _term_die(piece.face, piece.worth, gone, piece.rerolled, piece.exploded, piece.success, piece.failure)
         )
     terms.append(
         {
@@ -120,6 +133,8 @@ def _fate(piece: Piece) -> str:
 
 def working(part: Part) -> str:
     node = part.node
+    if isinstance(node, Number) and not node.label:
+        return str(part.total)
     inner = list(map(working, part.parts))
     if isinstance(node, Dice):
         shown = ", ".join([f"{piece.face}{_fate(piece)}" for piece in part.pieces])

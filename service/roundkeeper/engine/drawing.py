@@ -223,7 +223,13 @@ class _Drawing:
             row = pile.table.rows[index]
             # Long text counts too, which bounds the size of the answer.
             self.work.spend(1 + len(row.text) // 100)
-            text = _INLINE_ROLL.sub(self._roll_inline, row.text)
+            try:
+                text = _INLINE_ROLL.sub(self._roll_inline, row.text)
+            except InvalidInput as refusal:
+                if refusal.pointer != "/formula":
+                    raise
+                why = f"Row {index + 1} of {pile.table.name} has an inline roll that failed. {refusal.detail}"
+                raise type(refusal)(why, "/table") from None
             drawn = DrawnRow(table=pile.id, row=index + 1, roll=roll, text=text, link=row.link, depth=depth, note=None)
             self.rows.append(drawn)
             if row.link:

@@ -185,7 +185,7 @@ class _Writer:
         modifiers = [] if part.die == TENS else self._modifiers(part.modifiers, part.die)
         written = _dice(part.die, part.count, modifiers, results, part.node.label)
         active = [result for result in results if result["active"]]
-        counts: list[float] = [result.get("count", result["result"]) for result in active]
+        counts = [result["count" if "count" in result else "result"] for result in active]
         total, before = dice_total(part), self._dice_in(part.parts)
         # A margin belongs to the whole term, so the first die carries it.
         if any(modifier.action == "margin" for modifier in part.modifiers):

@@ -1,13 +1,15 @@
 """Reads a roll table from CSV, as people save it."""
 
+import re
 from fractions import Fraction
+from itertools import pairwise
 
 from roundkeeper.dice import parse
 from roundkeeper.engine.roll_tables import RollTable, RollTableRow, RowLink
 from roundkeeper.formats.files import quote
 from roundkeeper.formats.table_cells import NO_SEPARATOR, Line, unguarded
 from roundkeeper.formats.table_layout import LINK_COLUMNS, TABLE_COLUMNS, Layout, find_layout
-from roundkeeper.formats.table_numbers import settle, span_at, span_between, weight_at
+from roundkeeper.formats.table_numbers import settle, span_at, span_between, span_in, weight_at
 from roundkeeper.formats.table_rows import (
     TableFile,
     build,
@@ -20,6 +22,7 @@ from roundkeeper.limits import Limits
 from roundkeeper.refusals import InvalidInput
 
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
+_TOTAL = re.compile(r"(?:(?:grand )?(?:totals?|totale|sum|summe|somme|suma|gesamt)(?: weights?)?:?)?", re.IGNORECASE)
 
 
 def read_csv(text: str, name: str | None, limits: Limits) -> TableFile:
@@ -27,6 +30,7 @@ def read_csv(text: str, name: str | None, limits: Limits) -> TableFile:
     layout = find_layout(text, limits, warnings)
     if layout.columns.keys() >= set(TABLE_COLUMNS):
         layout.rows = [Line(line.number, list(map(unguarded, line.cells))) for line in layout.rows]
+    _drop_total(layout, warnings)
     own_name, own_formula, replacement, description, foundry_id = (_table_cell(layout, role) for role in TABLE_COLUMNS)
     formula, ranges = _ranges(layout, own_formula.cell(0) or layout.formula, limits, warnings)
     texts = _texts(layout, warnings)
@@ -52,6 +56,19 @@ def read_csv(text: str, name: str | None, limits: Limits) -> TableFile:
     return TableFile(table, warnings)
 
 
+def _drop_total(layout: Layout, warnings: list[str]) -> None:
+    """A spreadsheet's sum under the weights would otherwise take half of all draws."""
+    column, (*rows, last) = layout.columns.get("weight"), layout.rows
+    words = " ".join(cell for at, cell in enumerate(last.cells) if at != column and cell)
+    if column is None or len(rows) < 2 or not last.cell(column) or not _TOTAL.fullmatch(words):
+        return
+    others = sum(weight_at(line, column) for line in rows if line.cell(column))
+    # The weights may have been rounded for show.
+    if abs(weight_at(last, column) - others) * 50 <= others:
+        layout.rows = rows
+        warnings.append(f"Left out for being the total of the weights: line {last.number}.")
+
+
 def _table_cell(layout: Layout, role: str) -> Line:
     """A fact about the whole table. It may stand on any row, so that sorting the rows does no harm."""
     column = layout.columns.get(role)
@@ -73,10 +90,17 @@ def _ranges(
             raise type(refusal)(f"The table's formula {quote(formula)} cannot be rolled. {refusal.detail}") from None
     if "low" in columns and "high" in columns:
         spans = [span_between(line, columns["low"], columns["high"]) for line in lines]
+        if single := [line.number for line in lines if not line.cell(columns["high"])]:
+            warnings.append(f"A range with no high end is one number, on {listed('line', single)}.")
+        if formula and columns.keys() >= set(TABLE_COLUMNS):
+            # An export means exactly what it says.
+            return formula, [(span.low or 0, span.high or 0) for span in spans]
         return settle(spans, lines, columns["low"], formula, warnings)
     if "roll" in columns:
         return settle([span_at(line, columns["roll"]) for line in lines], lines, columns["roll"], formula, warnings)
     if "weight" not in columns:
+        if formula and all(len(line.cells) == 1 for line in lines):
+            _check_not_rolls_alone(lines)
         one_die, ranges = ranges_from_weights([Fraction(1)] * len(lines))
         if formula not in (None, one_die):
             warnings.append(f"The rows have no rolls, so they are equally likely, on {one_die} and not {formula}.")
@@ -87,6 +111,12 @@ def _ranges(
     if weightless := [line.number for line, span in zip(lines, ranges, strict=True) if not span]:
         warnings.append(f"Left out for a weight of 0: {listed('line', weightless)}.")
     return formula, ranges
+
+
+def _check_not_rolls_alone(lines: list[Line]) -> None:
+    spans = [span for line in lines if (span := span_in(line.cells[0]))]
+    if len(spans) == len(lines) > 1 and all(after.low == (before.high or 0) + 1 for before, after in pairwise(spans)):
+        raise lines[0].refuse(lines[0].cells[0], "is a roll with no text. Add a column headed Result.")
 
 
 def _texts(layout: Layout, warnings: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Foundry VTT's RollTable JSON. Most files name no version, so each field is read for what it is."""
 
 import re
+import unicodedata
 from fractions import Fraction
 from typing import Any
 
@@ -109,6 +110,8 @@ def row_content(result: Json, where: str) -> tuple[str, RowLink | None]:
     uuid = _text(result, "documentUuid", where)
     collection = _text(result, "documentCollection", where) or _text(result, "collection", where)
     target = _text(result, "documentId", where) or _text(result, "resultId", where)
+    if unicodedata.normalize("NFKC", collection).lower().strip(".") == "rolltable":
+        collection = "RollTable"
     if not uuid and collection and target:
         uuid = f"Compendium.{collection}.{target}" if "." in collection else f"{collection}.{target}"
     is_table = collection == "RollTable" or _TABLE_ADDRESS.fullmatch(uuid[:200] or f"Compendium.{collection[:200]}.?")

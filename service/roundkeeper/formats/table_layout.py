@@ -9,11 +9,14 @@ from roundkeeper.engine.roll_tables import check_row_count
 from roundkeeper.formats.files import quote
 from roundkeeper.formats.table_cells import NO_SEPARATOR, Line, split
 from roundkeeper.formats.table_numbers import D66, count_like_rolls, span_at, span_in
+from roundkeeper.formats.table_rows import listed
 from roundkeeper.limits import Limits
 from roundkeeper.refusals import InvalidInput
 
 MOST_COLUMNS = 100
 _HEADER_WITHIN = 20
+# The lines that are looked at to tell the layout.
+_SAMPLE = 200
 
 LINK_COLUMNS = ("Link kind", "Link name", "Link UUID")
 TABLE_COLUMNS = ("Table name", "Table formula", "Table replacement", "Table description", "Table Foundry ID")
@@ -32,7 +35,8 @@ _HEADERS = {
 _ROLES = {word: role for role, words in _HEADERS.items() for word in words.split("|")}
 _NUMBERING = {"roll", "low", "high", "weight"}
 _DICE = re.compile(
-    r"(?:(?:roll|die|dice|range|result) ?\(?)?(\d{0,2}[dw](?:[1-9]\d{0,8}|%|00)(?: ?[+-] ?(?:\d?d)?[1-9]\d{0,3})*)\)?"
+    r"(?:(?:roll|die|dice|range|result) ?\(?)?"
+    r"((?:\d{0,2}[dw](?:[1-9]\d{0,8}|%|00)|\d{1,2}df)(?: ?[+-] ?(?:\d?d)?[1-9]\d{0,3})*)\)?"
     r"(?: (?:roll|result))?"
 )
 _PASTED_ROW = re.compile(r"(\d{1,4}(?: ?[-–—] ?\d{1,4})?)[.):]?\s+(?:[-–—:] )?(.+)", re.DOTALL)
@@ -57,6 +61,11 @@ def find_layout(text: str, limits: Limits, warnings: list[str]) -> Layout:
     lines = _without_margins(lines, separator)
     at = _header_at(lines, warnings)
     layout = Layout(lines, separator) if at is None else Layout(lines[at + 1 :], separator, lines[:at], lines[at])
+    # Past this many lines the file was not read.
+    if len(lines) > limits.table_rows + _HEADER_WITHIN:
+        check_row_count(len(lines), limits)
+    if layout.header and len(layout.header.cells) > 1:
+        _drop_repeats(layout, layout.header, warnings)
     if not layout.rows:
         raise InvalidInput("The file has no rows. Put one on each line, such as: 1-3,Wolves")
     check_row_count(len(layout.rows), limits)
@@ -73,7 +82,7 @@ def _separator(text: str) -> str:
     for separator in "\t;|,":
         lines: list[Line] = []
         with suppress(InvalidInput):
-            lines.extend(islice(split(text[:100_000], separator), 200))
+            lines.extend(islice(split(text[:100_000], separator), _SAMPLE))
         parted = [line for line in lines if len(line.cells) > 1]
         telling = sum(any(span_in(cell) or _role(cell) for cell in line.cells[:10]) for line in parted)
         headed = any(_is_header(line) for line in parted[:_HEADER_WITHIN])
@@ -93,6 +102,13 @@ def _without_margins(lines: list[Line], separator: str) -> list[Line]:
     return [
         Line(line.number, line.cells[margin:]) for line in lines if separator != "|" or "".join(line.cells).strip("-: ")
     ]
+
+
+def _drop_repeats(layout: Layout, header: Line, warnings: list[str]) -> None:
+    """A table copied from several pages has its header on each."""
+    if repeats := [line.number for line in layout.rows if line.cells == header.cells]:
+        layout.rows = [line for line in layout.rows if line.cells != header.cells]
+        warnings.append(f"Left out for repeating the header: {listed('line', repeats)}.")
 
 
 def _words(cell: str) -> str:
@@ -170,10 +186,13 @@ def _find_rolls(layout: Layout, warnings: list[str]) -> None:
     rows = layout.rows
     width = max(len(line.cells) for line in rows)
     named = {column for role, column in layout.columns.items() if role != "counter"}
+    sample = rows[:_SAMPLE]
     numeric = [
         column
         for column in range(width)
-        if width > 1 and column not in named and sum(bool(span_in(line.cell(column))) for line in rows) * 2 > len(rows)
+        if width > 1
+        and column not in named
+        and sum(bool(span_in(line.cell(column))) for line in sample) * 2 > len(sample)
     ]
     if not numeric:
         return
@@ -187,6 +206,7 @@ def _find_rolls(layout: Layout, warnings: list[str]) -> None:
         return
     spans = [span_at(line, column) for line in rows]
     if column == 0 and (layout.formula or count_like_rolls(spans)):
+        _check_not_side_by_side(sample, [other for other in numeric if 1 < other < width - 1], spans[-1].high or 0)
         layout.columns["roll"] = column
     elif layout.columns.get("counter") == column:
         layout.columns |= {"roll": column} if count_like_rolls(spans) else {}
@@ -196,6 +216,15 @@ def _find_rolls(layout: Layout, warnings: list[str]) -> None:
             "could be a roll, a weight or part of the text. Head its column Roll or Weight, in a first line such as: "
             + ("Weight,Result" if column == 0 else "Result,Weight"),
         )
+
+
+def _check_not_side_by_side(rows: list[Line], columns: list[int], last_roll: int) -> None:
+    for column in columns:
+        spans = [span for line in rows if (span := span_in(line.cell(column)))]
+        if len(spans) > 1 and spans[0].low == last_roll + 1 and count_like_rolls(spans):
+            raise rows[0].refuse(
+                rows[0].cell(column), "carries on the rolls. Stack side-by-side tables into one pair of columns."
+            )
 
 
 def _split_pasted_rows(layout: Layout, warnings: list[str]) -> None:

@@ -81,7 +81,8 @@ def span_at(line: Line, column: int) -> Span:
 
 
 def span_between(line: Line, low_column: int, high_column: int) -> Span:
-    low, high = span_at(line, low_column), span_at(line, high_column)
+    low = span_at(line, low_column)
+    high = span_at(line, high_column) if line.cell(high_column) else low
     for column, end in ((low_column, low), (high_column, high)):
         if end.low != end.high or end.was_date:
             raise line.refuse(line.cell(column), "is not one end of a range. Write a whole number.")
@@ -92,9 +93,9 @@ def weight_at(line: Line, column: int) -> Fraction:
     cell = line.cell(column)
     text = _plain(cell).removesuffix("%") or "1"
     if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", text):
-        raise line.refuse(
-            cell, f"could be thousands or a decimal. Write {re.sub('[.,]', '', text)} or {text.replace(',', '.')}0."
-        )
+        decimal = text.replace(",", ".")
+        decimal = decimal[:-1] if decimal.endswith("0") else decimal + "0"
+        raise line.refuse(cell, f"could be thousands or a decimal. Write {re.sub('[.,]', '', text)} or {decimal}.")
     if text.startswith("-") or not (_DECIMAL.fullmatch(text) or _EXPONENT.fullmatch(text)):
         raise line.refuse(cell, "is not a weight. Write a number, 0 or more, such as 3 or 12.5%.")
     return Fraction(text.replace(",", "."))
