@@ -1,0 +1,50 @@
+"""The turn of a character who plays itself: one attack, with a sensible target, weapon and spend."""
+
+from roundkeeper.rulesets.gumshoe.aim import PLAIN, Aim, blow_of, take_aim
+from roundkeeper.rulesets.gumshoe.attack import strike
+from roundkeeper.rulesets.gumshoe.blocks import AttackBlock
+from roundkeeper.rulesets.gumshoe.checks import sensible_spend, sum_of
+from roundkeeper.rulesets.gumshoe.fighter import Fighter
+from roundkeeper.rulesets.gumshoe.game import ATHLETICS, Game, figure
+from roundkeeper.rulesets.gumshoe.gear import carried
+from roundkeeper.rulesets.gumshoe.stances import stance_on_turn
+
+
+def auto_action(play: Game, fighter: Fighter) -> None:
+    target = _target(play, fighter)
+    aims = [take_aim(play, fighter, target, arms, PLAIN) for arms in carried(play, fighter)]
+    aim = aims[0] if len(aims) == 1 else max(aims, key=lambda aim: _worth(play, fighter, target, aim))
+    out_of_reach = _face_needed(aim) - aim.pool - 6
+    if 0 < out_of_reach <= figure(play, "recklessMost") and _may_be_reckless(play, fighter):
+        aim = take_aim(play, fighter, target, aim.arms, AttackBlock(reckless=figure(play, "recklessMost")))
+    strike(play, fighter, target, aim, AttackBlock(spend=sensible_spend(play, _face_needed(aim), aim.pool)))
+
+
+def _target(play: Game, fighter: Fighter) -> Fighter:
+    """The foe that it has an edge against. Otherwise a side spreads out over the foes that it can see."""
+    foes = play.foes(fighter)
+    foes = [foe for foe in foes if not foe.hidden] or foes
+    marked = [opening.foe for opening in fighter.openings] + ([fighter.stance.foe] if fighter.stance else [])
+    side = play.fight.side_of(fighter.id)
+    assert side is not None
+    return next((foe for foe in foes if foe.id in marked), foes[side.members.index(fighter.id) % len(foes)])
+
+
+def _face_needed(aim: Aim) -> int:
+    return aim.threshold.value - sum_of(aim.bonuses)
+
+
+def _worth(play: Game, fighter: Fighter, target: Fighter, aim: Aim) -> tuple[bool, int]:
+    """A weapon that cannot hit its own side comes first, then the most harm to be expected."""
+    needed = _face_needed(aim)
+    hits = max(0, min(6, 7 - needed + sensible_spend(play, needed, aim.pool)))
+    if aim.stuns:
+        harm = 6 * max(1, target.health // target.stuns_to_down)
+    else:
+        harm = sum(map(blow_of(play, fighter, target, aim.arms).instance, range(1, 7)))
+    return not aim.may_go_astray, hits * harm
+
+
+def _may_be_reckless(play: Game, fighter: Fighter) -> bool:
+    affordable = fighter.pool(ATHLETICS) >= figure(play, "recklessCost")
+    return play.settings.reckless_attacks and affordable and stance_on_turn(play, fighter) is None
