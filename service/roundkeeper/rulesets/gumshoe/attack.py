@@ -19,8 +19,6 @@ from roundkeeper.rulesets.gumshoe.wounds import stun, wound
 
 def plan_attack(play: Game, attacker: Fighter, target: Fighter, command: Attack, block: AttackBlock | None) -> Deed:
     block = block or PLAIN
-    if target is attacker:
-        raise IllegalMove(f"{attacker.name} cannot be their own target.", "/target")
     if block.cover is not None:
         play.require_gm("set a target's cover", "/gumshoe/cover")
     if block.modifier:

@@ -100,8 +100,10 @@ class DamageRolled(GameEvent):
         if self.target_halves:
             steps += ", halved,"
         dice = zip(self.faces, self.instances, strict=True)
-        working = " and ".join(f"{face}{steps} makes {each}" if steps else str(each) for face, each in dice)
-        total = f", {self.damage} in all" if len(self.faces) > 1 else ""
+        working = ", then ".join(
+            f"{face}{steps} makes {each}" if steps or face != each else f"a {face}" for face, each in dice
+        )
+        total = f", for {self.damage} in all" if len(self.faces) > 1 else ""
         return f"Damage from {names(self.attacker)}'s {self.weapon_name}: {working}{total}."
 
 
@@ -152,12 +154,13 @@ class StanceTaken(GameEvent):
     whole_fight: bool
 
     def tell(self, names: Names) -> str:
-        own, other = ("?" if term.value is None else f"{term.value:+}" for term in (self.own_change, self.foe_change))
-        how = "goes into defensive mode" if self.stance == "defensive" else "fights recklessly"
-        whose = "their targets'" if self.stance == "defensive" else f"{names(self.foe)}'s"
-        source = f" with {self.viroware}" if self.viroware else ""
-        until = "for the rest of the fight" if self.whole_fight else "until their next turn"
-        return f"{names(self.character)} {how}{source}: own Hit Threshold {own}, {whose} {other} against them, {until}."
+        who, foe = names(self.character), names(self.foe)
+        own, other = ("?" if term.value is None else abs(term.value) for term in (self.own_change, self.foe_change))
+        span = "for the rest of the fight" if self.whole_fight else "until their next turn"
+        span += f", with {self.viroware}" if self.viroware else ""
+        if self.stance == "defensive":
+            return f"{who} turns defensive {span}: Hit Threshold +{own}, but +{other} for anyone {who} attacks."
+        return f"{who} fights recklessly {span}: Hit Threshold -{own}, and -{other} for {foe} when {who} attacks."
 
 
 class Supported(GameEvent):

@@ -32,9 +32,11 @@ def moves(play: Game, fighter: Fighter) -> Iterator[Candidate]:
     yield from _first_aid(play, fighter)
     yield from _abilities(play, fighter, fighting)
     if not fighting:
+        bleeding = ", ".join(each.name for each in play.state.characters if each.is_bleeding and play.sees(each))
+        warning = f", leaving {bleeding} to bleed" if bleeding else ""
         for label, move in (
-            ("Let half an hour pass", {"passTime": {"minutes": 30}}),
-            ("Rest for a day", {"passTime": {"days": 1}}),
+            (f"Let half an hour pass{warning}", {"passTime": {"minutes": 30}}),
+            (f"Rest for a day{warning}", {"passTime": {"days": 1}}),
             ("Start the next interval", {"newInterval": {}}),
             ("Start a new case, which refills every pool", {"newCase": {}}),
         ):

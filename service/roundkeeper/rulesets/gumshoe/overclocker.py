@@ -45,7 +45,7 @@ def require_offer(play: Game, fighter: Fighter) -> None:
     elif fighter.is_hurt:
         cause = "is Hurt, and cannot make investigative spends"
     else:
-        cause = "has too few investigative points left to overclock again in this case"
+        cause = "has too few points left in abilities of a `kind` that can pay to overclock"
     raise IllegalMove(f"{fighter.name} {cause}.", pointer)
 
 

@@ -10,7 +10,7 @@ _GAINED = {
     "hurt": "is Hurt: attacks and tests are harder, and there are no investigative spends",
     "seriouslyWounded": "is Seriously Wounded and cannot fight",
     "bleeding": "is bleeding, and will keep losing Health until a medic stabilizes them",
-    "stabilized": "is stabilized: the bleeding stops, and rest will do the rest",
+    "stabilized": "is stabilized: the bleeding stops, and rest can now heal them",
     "dead": "is dead",
     "defeated": "goes down",
     "unconscious": "falls unconscious, until first aid or time brings them round",
