@@ -1,0 +1,163 @@
+"""One seeded campaign: a random cast fights a few fights by random legal moves, and every command is checked."""
+
+from collections import Counter, defaultdict
+from random import Random
+
+from roundkeeper.engine.play import GM
+from tests.conformance import checks
+from tests.conformance.casting import Casting
+from tests.conformance.kit import kit_for
+from tests.conformance.onlookers import Onlookers
+from tests.sitting import Sitting, player
+
+FIGHTS = 3
+MOST_COMMANDS_IN_A_FIGHT = 3000
+# Other kinds of move weigh 1. Without this, fighters would mostly dither.
+WEIGHTS = {"attack": 8, "endRound": 0.3}
+
+
+class Campaign:
+    """`light` leaves out the checks that try other commands than the one that is played."""
+
+    def __init__(self, ruleset, number, kit=None, light=False):
+        self.rng, self.light = Random(f"{ruleset.id}/{number}"), light
+        # The checks have dice of their own, so that a campaign is the same light or not.
+        self.whim = Random(number)
+        self.kit = (kit or kit_for(ruleset))(ruleset, self.rng)
+        self.casting = Casting(self.kit, marked=number % 4 == 3)
+        self.settings = self.casting.settings()
+        self.sitting = Sitting(ruleset, f"secret-seed-{number}", self.settings)
+        self.onlookers = Onlookers(self.sitting)
+        self.seen = Counter()
+        self.earlier_states = []
+        self.earlier_moves = []
+        self.sending = None
+
+    def play(self, fights=FIGHTS):
+        for _ in range(fights):
+            for command in self.casting.recruit(self.sitting.state):
+                self.send(command)
+            self.fight()
+            self.interlude()
+        checks.check_replay(self.sitting, self.settings)
+        return self.seen
+
+    def fight(self):
+        opening = self.casting.opening(self.sitting.state)
+        self.send(opening)
+        began = self.sitting.game.version
+        while (fight := self.sitting.state.encounter) is None or not fight.over or self.sitting.prompt:
+            assert self.sitting.game.version - began < MOST_COMMANDS_IN_A_FIGHT, "the fight does not end"
+            if fight is None and not self.sitting.prompt:
+                self.send(opening)
+            elif self.earlier_states and self.kit.chance(0.02):
+                self.undo()
+            elif self.kit.chance(0.06) and (command := self.casting.meddle(self.sitting.state)):
+                if checks.attempt(self.sitting, command, GM) is None:
+                    self.send(command)
+            else:
+                self.move()
+        self.seen["fights"] += 1
+        self.seen[
+            "fights won" if fight.winner else "marked fights drawn" if self.casting.marked else "fights drawn"
+        ] += 1
+        while self.sitting.state.encounter or self.sitting.prompt:
+            self.move()
+
+    def interlude(self):
+        for _ in range(3):
+            characters = self.sitting.state.characters
+            if characters and (moves := self.sitting.moves(self.rng.choice(characters).id)):
+                self.send(self.pick(moves))
+            while self.sitting.prompt:
+                self.move()
+
+    def move(self):
+        moves, prompt = self.sitting.moves(), self.sitting.prompt
+        assert moves, "nobody can move"
+        if not self.light:
+            self.probe(moves)
+        if prompt and prompt.dice and self.kit.chance(0.6):
+            faces = [self.rng.randint(1, prompt.dice.sides) for _ in range(self.rng.randint(1, prompt.dice.count))]
+            self.send({"answer": {"dice": [{"purpose": prompt.dice.purpose, "faces": faces}]}})
+        else:
+            self.send(self.pick(moves))
+
+    def pick(self, moves):
+        kinds = defaultdict(list)
+        for move in moves:
+            ((name, order),) = move.command.items()
+            kinds[next(iter(order[self.kit.ruleset.id])) if name == "act" else name].append(move.command)
+        (kind,) = self.rng.choices(list(kinds), [WEIGHTS.get(kind, 1) for kind in kinds])
+        self.seen[f"move {kind}"] += 1
+        return self.rng.choice(kinds[kind])
+
+    def send(self, command):
+        sitting, self.sending = self.sitting, command
+        before, restored = sitting.game, None if self.light else checks.from_snapshot(sitting)
+        result = sitting.send(command)
+        if before.pause is None and result.operation != "roll":
+            self.earlier_states = [*self.earlier_states[-10:], before.state]
+        self.check(result)
+        if restored:
+            assert restored.send(command) == result, "a snapshot goes on differently"
+            assert restored.game.state == sitting.game.state, "a snapshot goes on to another state"
+        if self.earlier_states and not self.light:
+            checks.check_undo(checks.fork(sitting), self.earlier_states[-1])
+
+    def undo(self):
+        self.sending = {"undo": {}}
+        checks.check_undo(self.sitting, self.earlier_states.pop())
+        self.check(self.sitting.results[-1])
+
+    def check(self, result):
+        checks.check_result(self.sitting, result)
+        checks.check_state(self.sitting, self.kit)
+        self.onlookers.take_note()
+        for viewer in self.viewers():
+            self.onlookers.check_result(result, viewer)
+            if not self.light:
+                self.onlookers.check_overview(viewer)
+        self.seen.update(["commands", f"command {result.operation}", *(f"event {e.type}" for e in result.events)])
+        self.seen.update([f"prompt {result.prompt.topic}"] if result.prompt else [])
+
+    def viewers(self):
+        heroes = self.casting.heroes(self.sitting.state)
+        return [player(), *([player(self.whim.choice(heroes))] if heroes else [])]
+
+    def probe(self, moves):
+        sitting, whim, state = self.sitting, self.whim, self.sitting.state
+        # Trying every move at every step would leave time for few fights.
+        for move in moves if whim.random() < 0.05 else whim.sample(moves, min(2, len(moves))):
+            self.sending = move.command
+            checks.check_accepted(sitting, move, self.kit, GM)
+            self.seen["listed moves tried"] += 1
+        acting = moves[0].actor
+        for viewer in [*self.viewers(), *([player(acting)] if acting in self.casting.heroes(state) else [])]:
+            actor = None if acting in viewer.characters else whim.choice(state.characters).id
+            own = [m for m in self.onlookers.moves(actor, viewer) if m.actor in viewer.characters]
+            if own:
+                self.sending = (move := whim.choice(own)).command
+                checks.check_accepted(sitting, move, self.kit, viewer)
+            self.try_amiss(viewer, state)
+        self.try_amiss(GM, state)
+        self.earlier_moves = [*self.earlier_moves[-30:], whim.choice(moves).command]
+
+        attacks = [move.command["attack"] for move in moves if "attack" in move.command]
+        if attacks and self.kit.ruleset.odds and whim.random() < 0.1:
+            self.sending = {"odds": (attack := whim.choice(attacks))}
+            checks.check_odds(sitting, attack)
+        closing = sitting.game.pause and sitting.game.pause.name == "end_encounter"
+        if state.encounter and not state.encounter.over and not closing and whim.random() < 0.04:
+            self.sending = {"simulate": {}}
+            checks.check_simulation(sitting, whim.choice([[], list(self.onlookers.hidden)]))
+
+    def try_amiss(self, sender, state):
+        """Sends a move that was legal a while ago, or an attack by anyone on anyone."""
+        anyone = [character.id for character in state.characters]
+        attack = {"attacker": self.whim.choice(sorted(sender.characters) or anyone), "target": self.whim.choice(anyone)}
+        self.sending = self.whim.choice([{"attack": attack}, *self.whim.sample(self.earlier_moves[:-1] or [None], 1)])
+        if self.sending and (refusal := checks.attempt(self.sitting, self.sending, sender)):
+            self.seen["refusals"] += 1
+            if not sender.gm:
+                self.onlookers.check_refusal(refusal, self.sending, sender)

@@ -1,0 +1,88 @@
+"""The GM of a random campaign: who turns up, who fights whom, and what is sprung on them."""
+
+from itertools import count
+
+FOES = ("foe", "lurker")
+
+
+class Casting:
+    """With `marked`, the foes' numbers are markers. Such foes seldom fall, so their fights are cut short."""
+
+    def __init__(self, kit, marked):
+        self.kit, self.rng, self.marked = kit, kit.rng, marked
+        self.game = kit.ruleset.id
+        self.numbers = count(1)
+        self.sheets = {}
+
+    def settings(self):
+        return {"maxRounds": 3 if self.marked else 40, self.game: self.kit.settings()}
+
+    def block(self, fields):
+        return {self.game: fields} if fields else {}
+
+    def heroes(self, state):
+        return [character.id for character in state.characters if character.id.startswith("hero")]
+
+    def recruit(self, state):
+        """Survivors stay on with their wounds, and the fallen are replaced."""
+        fallen = [character.id for character in state.characters if self.kit.ruleset.is_down(character)]
+        yield from ({"removeCharacter": {"id": id}} for id in fallen)
+        left = [character.id for character in state.characters if character.id not in fallen]
+        for _ in range(self.rng.randint(1, 3) - sum(id.startswith("hero") for id in left)):
+            yield self.newcomer("hero")
+        for _ in range(self.rng.randint(1, 3) - sum(id.startswith(FOES) for id in left)):
+            yield self.newcomer("lurker" if self.kit.chance(0.3) else "foe")
+
+    def newcomer(self, kind):
+        kit, id = self.kit, f"{kind}{next(self.numbers)}"
+        self.sheets[id] = kit.marked_sheet() if self.marked and kind != "hero" else kit.sheet(player=kind == "hero")
+        handling = {
+            "auto": kit.chance(0.15 if kind == "hero" else 0.7),
+            "hidden": kind == "lurker",
+            "physicalDice": kit.chance(0.2 if kind == "hero" else 0.05),
+        }
+        return {"putCharacter": {"id": id, "name": id.capitalize(), self.game: self.sheets[id], **handling}}
+
+    def spawn(self):
+        kit = self.kit
+        creature, auto = self.rng.choice(kit.creatures), self.rng.choice([None, None, True, False])
+        return {"creature": creature, "count": self.rng.choice([1, 1, 2]), "hidden": kit.chance(0.15), "auto": auto}
+
+    def opening(self, state):
+        kit, heroes = self.kit, self.heroes(state)
+        foes = [character.id for character in state.characters if character.id.startswith(FOES)]
+        foes = foes[:1] + kit.some(foes[1:], 0.6)
+        sides = [
+            {"id": "crew", "members": heroes},
+            {"id": "foes", "members": foes, "spawn": [self.spawn()] if kit.chance(0.6) else []},
+        ]
+        if kit.chance(0.15):
+            sides.append({"id": "wild", "spawn": [self.spawn()]})
+        self.rng.shuffle(sides)
+        ids = [side["id"] for side in sides]
+        first = self.rng.choice([None, None, *ids])
+        return {"startEncounter": {"sides": sides, "first": first, **self.block(kit.start_block(ids, heroes + foes))}}
+
+    def meddle(self, state):
+        """A command that is not a move. It may be illegal just now."""
+        if state.encounter is None:
+            return None
+        rng, fight = self.rng, state.encounter
+        someone, side = rng.choice(state.characters), rng.choice(fight.sides).id
+        benched = [character.id for character in state.characters if not fight.side_of(character.id)][:1]
+        commands = [
+            {"joinEncounter": {"side": side, "spawn": [self.spawn()], **self.block(self.kit.join_block([]))}},
+            {"leaveEncounter": {"character": someone.id}},
+            {"adjust": {"character": someone.id, "auto": not someone.auto}},
+            {"roll": {"formula": "2d6", "by": someone.id, "secret": self.kit.chance(0.5)}},
+            {"attack": {"attacker": someone.id, "target": rng.choice(state.characters).id}},
+        ]
+        if benched:
+            commands += [
+                {"joinEncounter": {"side": side, "members": benched, **self.block(self.kit.join_block(benched))}}
+            ] * 2
+        if someone.hidden:
+            commands.append({"adjust": {"character": someone.id, "hidden": False}})
+        if someone.id in self.sheets:
+            commands.append({"putCharacter": {"id": someone.id, self.game: self.sheets[someone.id]}})
+        return rng.choice(commands)

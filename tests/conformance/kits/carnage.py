@@ -1,0 +1,107 @@
+from tests.conformance.kit import Kit
+
+SKILLS = ["Dodge", "Resolve", "Athletics", "Endurance"]
+NEVER_NEGATIVE = [
+    "current_stamina",
+    "current_aether",
+    "exhaustion",
+    "shock",
+    "determination",
+    "materials",
+    "bonus_materials",
+    "defenses",
+    "moved",
+]
+
+
+class CarnageKit(Kit):
+    def sheet(self, player):
+        if not player and self.chance(0.5):
+            return super().sheet(player)
+        rng, tables = self.rng, self.tables
+        weapons = rng.sample(tables.weapons, rng.randint(1, 3))
+        skills = sorted({*self.some(SKILLS, 0.8), *(weapon.skill for weapon in weapons if weapon.skill)})
+        return {
+            "role": "player" if player else "enemy",
+            "health": rng.randint(4, 18),
+            "stamina": rng.choice([None, None, 7, 15]),
+            "aether": rng.choice([0, 3, 10]),
+            "speed": rng.randint(1, 4),
+            "initiative": rng.randint(-10, 20),
+            "magicResistance": rng.randint(0, 60),
+            "combatSkill": None if player or self.chance(0.3) else rng.randint(20, 80),
+            "shield": rng.choice([0, 10]),
+            "anatomy": rng.choice(tables.anatomies).id,
+            "skills": [{"name": name, "score": rng.randint(15, 95)} for name in skills],
+            "stockWeapons": [weapon.id for weapon in weapons],
+            "abilities": [ability.id for ability in self.some(tables.abilities, 0.25)],
+            "armor": [
+                {"id": slot, "slot": slot, "protection": rng.randint(0, 2), "durability": rng.choice([None, 4, 8])}
+                for slot in self.some(["body", "head"], 0.4)
+            ],
+            "belt": self.some(["Flask", "Rope"]),
+            "determination": rng.choice([0, 0, 5]),
+            "favor": self.chance(0.3),
+            "materials": rng.randint(0, 2),
+            "policies": {
+                "defense": rng.choice([None, "ask", "best", "dodge", "parry", "decline"]),
+                "favor": rng.choice([None, "ask", "onFailure", "keep", "reroll"]),
+            },
+        }
+
+    def marked_sheet(self):
+        sheet = self.sheet(player=False) | {"health": self.marker(), "aether": self.marker()}
+        fields = self.some(["combatSkill", "magicResistance", "initiative", "shield", "materials", "speed"], 0.4)
+        for skill in self.some(sheet.get("skills", [])):
+            skill["score"] = self.marker()
+        for piece in self.some(sheet.get("armor", [])):
+            piece["protection"] = self.marker()
+        return sheet | {field: self.marker() for field in fields}
+
+    def settings(self):
+        house = {"momentumDie": 4, "actionCost": 3, "coverPieces": 8, "grazeGivesDetermination": False}
+        return {name: house[name] for name in self.some(house, 0.15)}
+
+    def start_block(self, sides, members):
+        rng = self.rng
+        if self.chance(0.45):
+            return self.join_block(members)
+        grid = {"width": rng.randint(6, 12), "height": rng.randint(6, 16)}
+        if self.chance(0.5):
+            squares = [(x, y) for x in range(grid["width"]) for y in range(grid["height"])]
+            pieces = rng.sample(squares, rng.randint(0, len(squares) // 6))
+            grid["cover"] = [{"x": x, "y": y, "tall": self.chance(0.5)} for x, y in pieces]
+        return {"grid": grid, "rollForHalves": self.chance(0.3)}
+
+    def join_block(self, members):
+        return {"apart": True} if self.chance(0.3) else None
+
+    def check(self, state):
+        fight, grid = state.encounter, state.board.grid
+        fighting = [id for side in fight.sides for id in side.members] if fight else []
+        taken = {(piece.x, piece.y) for piece in (grid and grid.cover) or ()}
+        for fighter in state.characters:
+            for name in NEVER_NEGATIVE:
+                assert getattr(fighter, name) >= 0, f"{fighter.id} has {getattr(fighter, name)} {name}"
+            assert fighter.current_aether <= fighter.aether, f"{fighter.id} has too much Aether"
+            for piece in fighter.armor:
+                if piece.current_durability is not None:
+                    assert 0 < piece.current_durability <= piece.durability, f"{fighter.id}'s armor wore wrongly"
+            for status in fighter.statuses:
+                assert status.turns is None or status.turns > 0, f"{fighter.id}'s {status.name} has run out"
+            assert set(fighter.adjacent or ()) <= set(fighting), f"{fighter.id} is next to someone who is not there"
+            if fighter.id not in fighting or grid is None:
+                assert fighter.square is None, f"{fighter.id} has a square but no grid"
+            elif fighter.square is None:
+                # Halves may wait on a physical die.
+                assert not fight.order, f"{fighter.id} has no square"
+            elif not fighter.is_down:
+                x, y = fighter.point
+                assert 0 <= x < grid.width and 0 <= y < grid.height, f"{fighter.id} is off the grid"
+                assert (x, y) not in taken, f"{fighter.id} stands on a square that is taken"
+                taken.add((x, y))
+        for momentum in state.board.sides:
+            assert momentum.pool >= 0 and momentum.next_pool >= 0 and momentum.die > 0, "Momentum is below 0"
+
+
+KIT = CarnageKit

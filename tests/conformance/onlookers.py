@@ -1,0 +1,67 @@
+"""Looks at a game as its players and spectators do, and finds no marker in anything that they are shown."""
+
+import re
+
+from pydantic_core import to_json
+
+from roundkeeper.engine.overview import overview
+from roundkeeper.reading import quoted
+from roundkeeper.refusals import Refusal
+
+MARKED_NUMBER = r"(?<![\w.])\d,?\d{3}(?!\w)"
+# These are long numbers in their own right.
+NOT_SHEET_VALUES = re.compile(
+    r'"(digest|version|id|prompt|minutes\w*|spentAt)":"?[0-9a-f]+|(?:[Pp]rompt|version) \'?\d+'
+)
+
+
+class Onlookers:
+    def __init__(self, sitting):
+        self.sitting = sitting
+        # By id, the names of those who are hidden or who left while they were.
+        self.hidden = {}
+
+    def take_note(self):
+        for character in self.sitting.state.characters:
+            if character.hidden:
+                self.hidden[character.id] = character.name
+            else:
+                self.hidden.pop(character.id, None)
+
+    def check(self, what, shown, viewer):
+        words = [word for id, name in self.hidden.items() if id not in viewer.characters for word in (id, name)]
+        markers = [MARKED_NUMBER, re.escape(self.sitting.game.seed), *(rf"{re.escape(word)}(?!\d)" for word in words)]
+        text = NOT_SHEET_VALUES.sub("", to_json(shown).decode())
+        found = re.search("|".join(markers), text)
+        assert not found, f"{what} shows a secret: {text[max(0, found.start() - 200) : found.end() + 80]}"
+
+    def check_result(self, result, viewer):
+        seen = self.sitting.seen_by(result, *viewer.characters)
+        assert (seen["version"], seen["digest"]) == (result.version, result.digest), "a viewer has another digest"
+        if result.prompt and result.prompt.for_ in viewer.characters:
+            assert seen["prompt"], "a prompt did not reach its owner"
+        for event in seen.pop("events"):
+            assert not re.search(r"\bNone\b", event["text"]), f"a veiled {event['type']} reads badly: {event['text']}"
+            self.check(f"the event {event['type']}", event, viewer)
+        self.check("a result", seen, viewer)
+
+    def check_overview(self, viewer):
+        game = self.sitting.game
+        self.check("the overview", overview(game, self.sitting.referee().look(game, viewer)), viewer)
+
+    def moves(self, actor, viewer):
+        try:
+            moves = self.sitting.moves(actor, viewer)
+        except Refusal as refusal:
+            self.check_refusal(refusal, {"actor": actor}, viewer)
+            return []
+        self.check("moves", moves, viewer)
+        return moves
+
+    def check_refusal(self, refusal, sent, viewer):
+        detail, sent = refusal.detail, to_json(sent).decode()
+        # Repeating what the caller sent tells them nothing.
+        for id in self.hidden:
+            if f'"{id}"' in sent:
+                detail = detail.replace(f"There is no character {quoted(id)}", "")
+        self.check("a refusal", [detail, refusal.pointer, refusal.extras], viewer)
