@@ -35,8 +35,8 @@ _PLAIN = (
 
 
 def adjust(play: Game, fighter: Fighter | None, block: AdjustBlock | None) -> None:
-    if block is None:
-        return
+    if block is None or all(value is None for _, value in block):
+        raise InvalidInput("Say what to correct, such as currentHealth or abilities.", "/gumshoe")
     personal = [name for name, value in block if value is not None and name not in (*_OF_THE_CLOCK, "order")]
     if personal and fighter is None:
         raise InvalidInput(f"Name the character whose {to_camel(personal[0])} is corrected.", "/character")

@@ -20,8 +20,8 @@ def healing_rate(play: Game, medic: Fighter, patient: Fighter) -> int:
     return figure(play, "medicHealsSelf" if patient is medic else "medicHeals")
 
 
-def sheet_is_open(play: Game, fighter: Fighter) -> bool:
-    return play.controls(fighter) or is_player(fighter) or not play.state.settings.hide_foes
+def sheet_is_public(play: Game, fighter: Fighter) -> bool:
+    return is_player(fighter) or not play.state.settings.hide_foes
 
 
 def _living(play: Game, id: str, pointer: str) -> Fighter:
@@ -51,7 +51,7 @@ def plan_heal(play: Game, medic: Fighter, move: Heal) -> Deed:
         )
     require_points(medic, MEDIC, move.points, "this first aid", f"{at}/points")
     # Refusing would tell a player how a foe's Health stands.
-    if not treatable(patient) and not patient.unconscious and sheet_is_open(play, patient):
+    if not treatable(patient) and not patient.unconscious and sheet_is_public(play, patient):
         raise IllegalMove(
             f"{patient.name} has no wound that first aid can heal: it restores only what the last fight took.",
             f"{at}/patient",

@@ -168,7 +168,8 @@ def injuries(fighter: Fighter) -> list[str]:
 
 
 def conditions(fighter: Fighter) -> list[str]:
-    found = injuries(fighter)
+    # The tracker's `down` already says all there is to say of a beaten minor foe.
+    found = [injury for injury in injuries(fighter) if injury != "defeated"]
     if fighter.fled:
         found.append("fled")
     if fighter.surprised:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from roundkeeper.engine.ruleset import Candidate, Cost
-from roundkeeper.rulesets.gumshoe.care import healing_rate, sheet_is_open, treatable
+from roundkeeper.rulesets.gumshoe.care import healing_rate, sheet_is_public, treatable
 from roundkeeper.rulesets.gumshoe.fighter import Fighter
 from roundkeeper.rulesets.gumshoe.game import ATHLETICS, MEDIC, Game, figure
 from roundkeeper.rulesets.gumshoe.gear import Arms, carried
@@ -132,7 +132,7 @@ def _first_aid(play: Game, medic: Fighter) -> Iterator[Candidate]:
         if patient.is_bleeding:
             fields = {"patient": patient.id}
             yield _act(medic, f"Stabilize {patient.name}", "stabilize", fields, MEDIC, figure(play, "stabilizeCost"))
-        elif sheet_is_open(play, patient):
+        elif play.controls(patient) or sheet_is_public(play, patient):
             rate, wounds = healing_rate(play, medic, patient), treatable(patient)
             useful = max(-(-wounds // rate), patient.unconscious)
             for points in _levels(min(useful, medic.pool(MEDIC))):
