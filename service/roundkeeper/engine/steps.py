@@ -13,6 +13,7 @@ from roundkeeper.engine.turns import END_ROUND, FIGHT_STEPS, Step, check_turn, s
 from roundkeeper.refusals import Forbidden, IllegalMove, InvalidInput, Refusal, StaleRound
 
 MOVES = ("attack", "defend", "act")
+STEP_KINDS = frozenset(("do", "move", *FIGHT_STEPS))
 
 
 class Move(NamedTuple):
@@ -129,6 +130,8 @@ def _move(play: AnyPlay, who: str, name: str, order: Order) -> list[Step]:
 
 
 def _admit_end_round(play: AnyPlay) -> None:
+    if not play.sender.characters:
+        play.require_gm("end the round without playing a character")
     play.running_fight()
     others = [] if play.sender.gm else [c for c in still_to_act(play) if not c.auto and not play.controls(c)]
     if others:
