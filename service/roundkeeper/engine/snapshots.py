@@ -2,16 +2,21 @@
 
 import base64
 import zlib
+from dataclasses import replace
 from hashlib import sha256
+from itertools import chain
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from roundkeeper.engine.commands import NEWEST_REVISION
 from roundkeeper.engine.game import Game, Pause
+from roundkeeper.engine.play import AnyPlay
 from roundkeeper.engine.referee import Referee
+from roundkeeper.engine.roll_tables import RollTable
 from roundkeeper.engine.shelf import MissingPack, Pack
 from roundkeeper.engine.state import State
+from roundkeeper.engine.steps import STEP_KINDS
 from roundkeeper.limits import Limits
 from roundkeeper.refusals import InvalidInput, OverLimit
 from roundkeeper.shapes import Count, Output
@@ -82,10 +87,29 @@ def _unpack(referee: Referee, body: str) -> Game:
     for digest in pack_digests(state):
         text = held.packs[digest]
         referee.shelf.packs[digest] = ruleset.default_pack(state.revision) if text is None else Pack(text)
-    play = referee.look(game)
-    if play.tables and state.encounter:
-        play.combatants()
+        if text is not None and referee.shelf.packs[digest].digest != digest:
+            raise ValueError
+    _check_state(referee, game)
+    if pause := game.pause:
+        referee.contract.orders[pause.name].model_validate(pause.order)
+        start = _check_state(referee, replace(game, state=pause.start))
+        steps_fit = all(step.kind in STEP_KINDS and (not step.who or step.who in start.cast) for step in pause.steps)
+        if not pause.steps or not steps_fit or pause.asking.gm.for_ not in referee.look(game).cast:
+            raise ValueError
     return game
+
+
+def _check_state(referee: Referee, game: Game) -> AnyPlay:
+    """Anyone can work out a checksum, so it does not prove that the contents hold together."""
+    play = referee.look(game)
+    referee.shelf.pack(play.state.rules).open(game.ruleset.tables)
+    for table in play.state.tables:
+        referee.shelf.pack(table.pack).open(RollTable)
+    if fight := play.state.encounter:
+        members = {character.id for character in play.combatants()}
+        if not members.issuperset(chain(*fight.order, [fight.begun] if fight.begun else [])):
+            raise ValueError
+    return play
 
 
 def _most_inflated(limits: Limits) -> int:
