@@ -81,6 +81,7 @@ class Casting:
             commands += [
                 {"joinEncounter": {"side": side, "members": benched, **self.block(self.kit.join_block(benched))}}
             ] * 2
+        commands += self.kit.surprises(someone, rng.choice(state.characters))
         if someone.hidden:
             commands.append({"adjust": {"character": someone.id, "hidden": False}})
         if someone.id in self.sheets:

@@ -30,6 +30,10 @@ class Kit:
     def join_block(self, members):
         return None
 
+    def surprises(self, someone, other):
+        """Commands of a GM's that `moves` does not list. They may be illegal just now."""
+        return []
+
     def check(self, state):
         """Asserts that nothing in the state is illegal."""
 

@@ -76,6 +76,14 @@ class CarnageKit(Kit):
     def join_block(self, members):
         return {"apart": True} if self.chance(0.3) else None
 
+    def surprises(self, someone, other):
+        condition = {"condition": self.rng.choice(self.tables.conditions).id, "turns": self.rng.choice([None, 1, 2])}
+        return [
+            {"act": {"actor": someone.id, "carnage": {"check": {"skill": "Athletics"}}}},
+            {"adjust": {"character": someone.id, "carnage": {"addConditions": [condition]}}},
+            {"adjust": {"character": someone.id, "carnage": {"currentHealth": self.rng.randint(0, 3)}}},
+        ]
+
     def check(self, state):
         fight, grid = state.encounter, state.board.grid
         fighting = [id for side in fight.sides for id in side.members] if fight else []

@@ -50,6 +50,17 @@ class GumshoeKit(Kit):
         cover = [{"character": id, "cover": self.rng.choice(self.tables.cover).id} for id in self.some(members, 0.25)]
         return {"surprised": self.some(members, 0.1), "cover": cover}
 
+    def surprises(self, someone, other):
+        contest = {"opponent": other.id, "ability": "Athletics", "spends": [self.rng.randint(0, 2)]}
+        test = {"ability": "Athletics", "followers": [{"character": other.id}]}
+        corrections = [{"cover": self.rng.choice(self.tables.cover).id}, {"unconscious": False}, {"currentHealth": 1}]
+        return [
+            {"act": {"gumshoe": {"harm": {"character": someone.id, "damage": self.rng.randint(-2, 6)}}}},
+            {"act": {"actor": someone.id, "gumshoe": {"contest": contest}}},
+            {"act": {"actor": someone.id, "gumshoe": {"test": test}}},
+            {"adjust": {"character": someone.id, "gumshoe": self.rng.choice(corrections)}},
+        ]
+
     def check(self, state):
         fighting = [id for side in state.encounter.sides for id in side.members] if state.encounter else []
         for fighter in state.characters:

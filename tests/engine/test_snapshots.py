@@ -1,0 +1,107 @@
+import base64
+import json
+import zlib
+from hashlib import sha256
+from random import Random
+
+import pytest
+
+from roundkeeper.engine.snapshots import make_snapshot, open_snapshot
+from roundkeeper.limits import Limits
+from roundkeeper.refusals import InvalidInput, OverLimit
+from tests.tiny.table import end_round, hero, sit, start, thug
+
+
+def paused(**setup):
+    return sit(hero("ann", ducking="ask"), thug("bob"), start("ann", "bob"), end_round(attack=[6]), **setup)
+
+
+def snapshot_of(sitting):
+    return make_snapshot(sitting.referee(), sitting.game)
+
+
+def reopened(snapshot, **setup):
+    sitting = sit(seed="another", **setup)
+    sitting.game = open_snapshot(sitting.referee(), snapshot)
+    return sitting
+
+
+def packed(content):
+    body = base64.urlsafe_b64encode(zlib.compress(content)).decode().rstrip("=")
+    return f"rk1.{body}.{sha256(body.encode()).hexdigest()[:16]}"
+
+
+def edited(change):
+    """A snapshot whose checksum is right, and whose contents are not."""
+    held = json.loads(zlib.decompress(base64.urlsafe_b64decode(snapshot_of(paused()).split(".")[1] + "==")))
+    held["state"] = json.loads(held["state"])
+    change(held)
+    return packed(json.dumps(held | {"state": json.dumps(held["state"])}).encode())
+
+
+def test_a_game_goes_on_from_a_snapshot_as_it_would_have():
+    wolf = {"id": "wolf", "name": "Wolf", "health": 6}
+    sitting = paused(tables={"tiny": {"creatures": [wolf]}})
+    other = reopened(snapshot_of(sitting))
+    rest = [{"answer": {"default": True}}, {"joinEncounter": {"side": "foes", "spawn": [{"creature": "wolf"}]}}]
+    for command in [*rest, end_round()]:
+        assert other.send(command) == sitting.send(command)
+
+
+def test_the_editing_of_these_tests_does_no_harm_by_itself():
+    assert reopened(edited(lambda held: None)).prompt.for_ == "ann"
+
+
+@pytest.mark.parametrize("damage", [lambda s: s[:-1], lambda s: s[:40] + s[41:], lambda s: "", lambda s: s + "é"])
+def test_a_snapshot_that_is_not_whole_is_refused(damage):
+    with pytest.raises(InvalidInput, match="not a whole snapshot") as refused:
+        reopened(damage(snapshot_of(paused())))
+    assert refused.value.pointer == "/snapshot"
+
+
+def test_a_snapshot_from_a_newer_release_says_so():
+    with pytest.raises(InvalidInput, match="newer release"):
+        reopened("rk2" + snapshot_of(paused())[3:])
+
+
+DAMAGE = {
+    "an unknown game": lambda held: held.update(ruleset="chess"),
+    "a negative position": lambda held: held.update(position=-1),
+    "no tables": lambda held: held.update(packs={}),
+    "broken tables": lambda held: held.update(packs=dict.fromkeys(held["packs"], "{}")),
+    "a future revision": lambda held: held["state"].update(revision=99),
+    "a missing combatant": lambda held: held["state"]["characters"].pop(),
+    "a stranger in the turn order": lambda held: held["state"]["encounter"]["order"].append(["nobody"]),
+    "a stranger's turn": lambda held: held["state"]["encounter"].update(begun="nobody"),
+    "an unknown paused command": lambda held: held["pause"].update(name="dance"),
+    "a broken paused command": lambda held: held["pause"].update(order={"round": "one"}),
+    "a broken paused state": lambda held: held["pause"].update(start="{}"),
+    "an unknown step": lambda held: held["pause"].update(steps=[["dance", ""]]),
+    "no steps": lambda held: held["pause"].update(steps=[]),
+    "a step for a stranger": lambda held: held["pause"]["steps"].append(["startTurn", "nobody"]),
+    "a prompt for a stranger": lambda held: held["pause"]["asking"]["gm"].update({"for": "nobody"}),
+}
+
+
+@pytest.mark.parametrize("name", DAMAGE)
+def test_a_snapshot_whose_contents_do_not_hold_together_is_refused(name):
+    with pytest.raises(InvalidInput, match="damaged"):
+        reopened(edited(DAMAGE[name]))
+
+
+def test_a_snapshot_is_not_inflated_past_the_limit():
+    snapshot = edited(lambda held: held.update(seed="x" * 20_000))
+    assert reopened(snapshot).game.version == 4
+    with pytest.raises(InvalidInput, match="damaged"):
+        reopened(snapshot, limits=Limits(body_bytes=2048))
+
+
+def test_no_snapshot_is_made_that_would_not_be_taken_back():
+    sitting, rng = sit(limits=Limits(body_bytes=2048)), Random(1)
+    with pytest.raises(OverLimit, match="too large for a snapshot"):
+        for number in range(100):
+            sitting.send(hero(f"hero{number}", name=rng.randbytes(50).hex()))
+            snapshot = snapshot_of(sitting)
+            assert len(snapshot) < 2048
+            assert reopened(snapshot, limits=sitting.limits).game.state == sitting.game.state
+    assert number > 1
