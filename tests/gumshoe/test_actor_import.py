@@ -78,6 +78,10 @@ def test_an_imported_gun_deals_what_it_did_in_foundry_with_point_blank_counted_o
     assert (damage(fight(ann, villain())), damage(fight(ann, villain()), pointBlank=True)) == (usual, close)
 
 
+def test_an_items_type_is_read_however_it_was_typed():
+    assert read(json.loads(TEXT.replace("generalAbility", "General Ability"))).sheet == SHEET
+
+
 def test_an_actor_that_has_firearms_keeps_it():
     found = read(json.loads(TEXT.replace('"name": "Shooting"', '"name": "Firearms"')))
     assert found.sheet["weapons"][0]["ability"] == "Firearms"
@@ -103,6 +107,7 @@ def test_health_is_found_by_its_link_then_its_name_then_the_bar():
     ("actor", "says"),
     [
         (edited() | {"type": "npc"}, "minor foe"),
+        (edited() | {"type": "NPC"}, "minor foe"),
         (edited(damageBonus=2), "damageBonus"),
         (edited(stats={"hitThreshold": 3, "armor": -2}), "taking 2 off"),
         (edited(stats={"hitThreshold": 3, "stealth": 1}), "stealth"),

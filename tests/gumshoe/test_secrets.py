@@ -62,12 +62,12 @@ def test_a_player_still_sees_rolls_damage_and_their_own_numbers():
     sitting = fight(hero("ann", "sword"), villain(currentHealth=2))
     view = sitting.seen_by(sitting.send(attack(roll=3, damage=3, awake=2, spend=1)), "ann")
     assert [each["text"] for each in view["events"]] == [
-        "Ann hits Vic: 3 + 1 against ?.",
+        "Ann hits Vic: 3 + 1 against a secret Hit Threshold.",
         "Ann spends 1 Scuffling on the attack (5 left).",
-        "Damage from Ann's sword: 3 + 1 (weapon) − ? (armor) makes 4.",
+        "Damage from Ann's sword: 3 + 1 (weapon), less any armor, makes 4.",
         "Vic takes 4 damage.",
         "Vic is Hurt: attacks and tests are harder, and there are no investigative spends.",
-        "Vic tests Consciousness: 2 against ?, a success.",
+        "Vic tests Consciousness: 2 against a secret Difficulty, a success.",
     ]
 
 

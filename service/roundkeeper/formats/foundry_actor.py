@@ -18,6 +18,7 @@ Json = dict[str, Any]
 MOST_WARNINGS = 100
 LONGEST_NAME = 200
 _ABILITY_TYPES = ("generalAbility", "investigativeAbility")
+_TYPES = {name.casefold(): name for name in ("pc", "npc", "weapon", *_ABILITY_TYPES)}
 _KINDS = ("academic", "technical", "interpersonal", "special")
 # GUMSHOE games name the same fighting abilities differently, and stock weapons use the older names.
 _OTHER_NAME = {"firearms": "Shooting", "weapons": "Scuffling", "shooting": "Firearms"}
@@ -76,6 +77,11 @@ class _Fields(NamedTuple):
             raise self.wrong(key, "text")
         return " ".join(unicodedata.normalize("NFC", value or "").split())[:LONGEST_NAME].strip()
 
+    def kind(self) -> str:
+        """Foundry's own spelling, if it is a type that is read here."""
+        given = self.text("type")
+        return _TYPES.get(re.sub(r"\W", "", unicodedata.normalize("NFKC", given)).casefold(), given)
+
     def part(self, key: str) -> "_Fields":
         value = self.values.get(key)
         if not isinstance(value, dict | None):
@@ -95,12 +101,12 @@ class _Item(NamedTuple):
 
 def read_actor(file: bytes, limits: Limits) -> ActorFile:
     actor = _Fields(_one_actor(read_json(file)), "the actor", limits)
-    kind = actor.text("type")
+    kind = actor.kind()
     if kind not in ("pc", "npc"):
         found = f"its type is {quote(kind)}" if kind else "it has no type"
         raise InvalidInput(f'This is not a character of the GUMSHOE system: {found}, and "pc" or "npc" is needed.')
     items, system = _items(actor), actor.system()
-    warnings = []
+    warnings = [] if actor.text("name") else ['The actor has no name, so it is called "Unnamed".']
     if kind == "npc":
         warnings.append("An NPC comes in as a minor foe, down at 0 Health. Set `role` to major for one who fights on.")
     health = _health_item(items)
@@ -151,7 +157,7 @@ def _items(actor: _Fields) -> list[_Item]:
         if not isinstance(entry, dict):
             raise InvalidInput(f"Item {number} should be an object, not {quote(entry)}. Use Foundry's Export Data.")
         fields = _Fields(entry, f"item {number}", actor.limits)
-        name, kind = fields.text("name"), fields.text("type")
+        name, kind = fields.text("name"), fields.kind()
         if kind not in (*_ABILITY_TYPES, "weapon"):
             items.append(_Item(name, kind, fields))
         elif not name:

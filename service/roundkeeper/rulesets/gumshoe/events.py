@@ -25,10 +25,13 @@ def tell_roll(score: Score) -> str:
     return shown(die.value) + "".join(map(_plus, rest))
 
 
-def tell_goal(goal: Score) -> str:
+def tell_goal(goal: Score, called: str) -> str:
+    if goal.total is None:
+        known = ", ".join(f"{term.label} {term.value:+}" for term in goal.terms[1:] if term.value is not None)
+        return f"a secret {called}{f' ({known})' if known else ''}"
     if len(goal.terms) == 1 and goal.total == goal.terms[0].value:
         return shown(goal.total)
-    if goal.total is not None and goal.total != sum(term.value or 0 for term in goal.terms):
+    if goal.total != sum(term.value or 0 for term in goal.terms):
         return f"{goal.tell()[:-1]}, never below {goal.total})"
     return goal.tell()
 
@@ -69,7 +72,8 @@ class Attacked(GameEvent):
         verb = "misses" if self.outcome == "miss" else "hits"
         critical = ", overclocked into a critical" if self.overclocked else ", a critical"
         end = critical if self.outcome == "critical" else ""
-        return f"{attacker} {verb} {target}: {tell_roll(self.score)} against {tell_goal(self.threshold)}{end}."
+        goal = tell_goal(self.threshold, "Hit Threshold")
+        return f"{attacker} {verb} {target}: {tell_roll(self.score)} against {goal}{end}."
 
 
 class DamageRolled(GameEvent):
@@ -92,11 +96,13 @@ class DamageRolled(GameEvent):
     damage: int
 
     def tell(self, names: Names) -> str:
-        steps = " + ?"
+        steps = " plus the weapon"
         if self.score:
             steps = "".join(_plus(term) for term in self.score.terms if term.value != 0)
-        if self.target_armor != 0:
-            steps += f" − {shown(self.target_armor)} (armor)"
+        if self.target_armor is None:
+            steps += ", less any armor,"
+        elif self.target_armor:
+            steps += f" − {self.target_armor} (armor)"
         if self.target_halves:
             steps += ", halved,"
         dice = zip(self.faces, self.instances, strict=True)

@@ -126,12 +126,15 @@ def _supports(play: Game, fighter: Fighter, foes: list[Fighter]) -> Iterator[Can
 
 
 def _first_aid(play: Game, medic: Fighter) -> Iterator[Candidate]:
+    side = play.fight.side_of(medic.id) if play.is_fighting(medic) else None
     for patient in play.state.characters:
         if not play.sees(patient):
             continue
         if patient.is_bleeding:
             fields = {"patient": patient.id}
             yield _act(medic, f"Stabilize {patient.name}", "stabilize", fields, MEDIC, figure(play, "stabilizeCost"))
+        elif side and patient.id not in side.members:
+            continue
         elif play.controls(patient) or sheet_is_public(play, patient):
             rate, wounds = healing_rate(play, medic, patient), treatable(patient)
             useful = max(-(-wounds // rate), patient.unconscious)

@@ -63,7 +63,7 @@ class Tested(GameEvent):
     def tell(self, names: Names) -> str:
         what = f"{self.ability} {self.reason}".strip()
         result = "a success" if self.success else "a failure"
-        working = f"{tell_roll(self.score)} against {tell_goal(self.threshold)}"
+        working = f"{tell_roll(self.score)} against {tell_goal(self.threshold, 'Difficulty')}"
         return f"{names(self.character)} tests {what}: {working}, {result}."
 
 
