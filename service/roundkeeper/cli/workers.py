@@ -1,0 +1,85 @@
+"""Shares a simulation's fights out among processes. Each fight has its own dice, so the sharing changes nothing."""
+
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
+from multiprocessing import get_context, parent_process
+from threading import Thread
+from time import monotonic
+from typing import Any
+
+from roundkeeper.analysis.simulation import up_to_last_fight
+from roundkeeper.analysis.simulation_fights import Count, Rehearsal
+from roundkeeper.campaigns.scenarios import Scenario, play_scenario
+from roundkeeper.cli.scenario_files import new_referee
+from roundkeeper.engine.referee import command_at, logged
+from roundkeeper.engine.snapshots import make_snapshot, open_snapshot
+from roundkeeper.limits import CEILING, DEFAULT_LIMITS, Work
+
+_SHARE = 20
+# Starting workers takes about this long, so less work than this is done on the spot.
+_WORTH_SHARING_SECONDS = 2.0
+
+_rehearsal: Rehearsal | None = None
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def play_on_cores(
+    scenario: Scenario, fights: int, seed: str, cores: int, worth_sharing: float = _WORTH_SHARING_SECONDS
+) -> Iterator[Count]:
+    referee = new_referee()
+    before, opening = up_to_last_fight(scenario.commands)
+    game = play_scenario(referee, scenario.model_copy(update={"commands": before})).game
+    shares = [range(start, min(start + _SHARE, fights)) for start in range(0, fights, _SHARE)]
+    # The first share is played here, so that a fight that cannot start is refused before any worker does.
+    with command_at(len(before), "start_encounter") if opening else nullcontext():
+        rehearsal, began = Rehearsal(referee, game, opening=opening), monotonic()
+        first = _play(rehearsal, seed, shares.pop(0))
+    expected = (monotonic() - began) * len(shares)
+    yield first
+    if cores == 1 or expected <= worth_sharing:
+        yield from (_play(rehearsal, seed, share) for share in shares)
+        return
+    referee.limits = CEILING
+    setup = make_snapshot(referee, game), logged(opening) if opening else None
+    # Forking is unsafe while the progress bar's thread runs.
+    pool = ProcessPoolExecutor(min(cores, len(shares)), get_context("spawn"), _start_worker, setup)
+    try:
+        yield from pool.map(_play_in_worker, [seed] * len(shares), shares)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _play(rehearsal: Rehearsal, seed: str, share: range) -> Count:
+    """The machine is the user's own, so only each fight is bounded, not their sum."""
+    count = Count()
+    for number in share:
+        count.add(rehearsal.play(seed, [number], Work(DEFAULT_LIMITS.simulation_work)))
+    return count
+
+
+def _start_worker(snapshot: str, opening: dict[str, Any] | None) -> None:
+    global _rehearsal
+    # Ctrl-C reaches every process, and only the parent should speak.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_parent, daemon=True).start()
+    referee = new_referee(CEILING)
+    game = open_snapshot(referee, snapshot)
+    order: Any = opening and referee.contract.orders["start_encounter"].model_validate(opening)
+    _rehearsal = Rehearsal(referee, game, opening=order)
+
+
+def _end_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _play_in_worker(seed: str, share: range) -> Count:
+    assert _rehearsal is not None
+    return _play(_rehearsal, seed, share)
