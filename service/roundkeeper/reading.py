@@ -5,6 +5,8 @@ import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from functools import cache
+from types import NoneType
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -102,6 +104,7 @@ def _hint(model: type[BaseModel], path: tuple[int | str, ...]) -> str:
     return suggest(wrong, fields)
 
 
+@cache
 def _fields(model: type[BaseModel]) -> dict[str, Any]:
     return {field.alias or name: field.annotation for name, field in model.model_fields.items()}
 
@@ -128,7 +131,7 @@ def _storable(value: Any, depth: int) -> Any:
         raise InvalidInput(f"The input is nested more than {_DEEPEST} deep.")
     for key, inner in value.items() if kind is dict else enumerate(value):
         if kind is dict:
-            check_text(key, "A field's name")
+            check_text(str(key), "A field's name")
         try:
             value[key] = _storable(inner, depth + 1)
         except InvalidInput as refusal:
@@ -143,3 +146,18 @@ def slug(name: str, fallback: str) -> str:
     if id and len(id) <= 80 and not any(c.isalnum() and not c.isascii() for c in plain):
         return id
     return f"{id[:80] or fallback}-{zlib.crc32(name.encode()):08x}"
+
+
+def without_nulls(model: type[BaseModel], data: Any) -> Any:
+    """GraphQL lets any optional field be null. Where the model has no null, that means the same as leaving it out."""
+    if isinstance(data, list):
+        return [without_nulls(model, item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    kinds, kept = _fields(model), {}
+    for name, value in data.items():
+        if isinstance(value, dict | list) and (inner := next(models_in(kinds.get(name)), None)):
+            kept[name] = without_nulls(inner, value)
+        elif value is not None or NoneType in get_args(kinds.get(name)):
+            kept[name] = value
+    return kept

@@ -24,7 +24,8 @@ class Model(BaseModel):
 
 
 def _always_present(schema: dict[str, Any]) -> None:
-    schema["required"] = list(schema.get("properties", ()))
+    # Of the blocks that are named after games, only the campaign's own is there.
+    schema["required"] = [name for name, field in schema.get("properties", {}).items() if "x-game" not in field]
 
 
 class Output(Model):

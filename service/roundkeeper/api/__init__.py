@@ -1,0 +1,1 @@
+"""One list of operations, served as REST and as GraphQL."""

@@ -49,7 +49,10 @@ class Contract:
     def blocks(self, models: dict[str, Any]) -> dict[str, Any]:
         """Optional fields named after the rulesets, for `extend`."""
         return {
-            id: (model | None, Field(None, description=f"For {self.rulesets[id].name} only."))
+            id: (
+                model | None,
+                Field(None, description=f"For {self.rulesets[id].name} only.", json_schema_extra={"x-game": id}),
+            )
             for id, model in models.items()
             if model is not None
         }

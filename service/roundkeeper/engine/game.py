@@ -1,5 +1,6 @@
 """A game as it rests between commands. This is all that a campaign or a snapshot has to keep."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,7 +48,7 @@ class Game:
     position: int = 0
     pause: Pause | None = None
     # The versions of each command that can be taken back, with its answers, oldest first.
-    undoable: tuple[tuple[int, ...], ...] = ()
+    undoable: tuple[Sequence[int], ...] = ()
     # How many commands stand, counting those that have left the window. It picks the slot for the next undo state.
     undo_depth: int = 0
 

@@ -7,12 +7,12 @@ from roundkeeper.engine.commands import Attack
 from roundkeeper.engine.cover import Secrets
 from roundkeeper.engine.game import Game
 from roundkeeper.engine.odds import AttackOdds
+from roundkeeper.engine.overview import prompt_seen
 from roundkeeper.engine.play import GM, AnyPlay, Sender
 from roundkeeper.engine.referee import Referee
 from roundkeeper.engine.ruleset import Candidate, Cost
 from roundkeeper.engine.steps import admit, read_move
 from roundkeeper.engine.turns import may_act
-from roundkeeper.engine.view import view_prompt
 from roundkeeper.refusals import Forbidden, IllegalMove, Refusal
 from roundkeeper.shapes import Output
 
@@ -40,8 +40,7 @@ def legal_moves(referee: Referee, game: Game, actor_id: str | None, sender: Send
                 raise Forbidden(f"Only the GM may see the moves of {actors[0].name}.", "/actor")
             play.sender = Sender(gm=False, characters=frozenset([actor_id]))
     if game.pause:
-        asking = game.pause.asking
-        prompt = asking.gm if sender.gm else view_prompt(asking, veil, sender.characters)
+        prompt = prompt_seen(game, play)
         if prompt is None or actor_id not in (None, prompt.for_) or not play.controls(play.cast[prompt.for_]):
             return []
         answers: list[tuple[str, dict[str, Any]]] = [(option.label, {"option": option.id}) for option in prompt.options]
@@ -58,10 +57,15 @@ def legal_moves(referee: Referee, game: Game, actor_id: str | None, sender: Send
     ]
 
 
-def attack_odds(referee: Referee, game: Game, order: Attack) -> AttackOdds:
+def attack_odds(referee: Referee, game: Game, order: Attack, sender: Sender = GM) -> AttackOdds:
     """For an attack that the rules would allow, whoever's turn it is."""
     referee.check_order(game, "attack", order)
-    play = referee.look(game)
+    play = referee.look(game, sender)
+    if not sender.gm:
+        # Anyone who may ask at all may ask about anyone whom they can see.
+        play.sender = Sender(
+            gm=False, characters=frozenset([*sender.characters, play.character(order.attacker, "/attacker").id])
+        )
     if play.ruleset.odds is None:
         raise IllegalMove(f"{play.ruleset.name} has no odds for attacks.")
     move = read_move(play, "attack", order)

@@ -5,6 +5,7 @@ from typing import Any
 from roundkeeper.engine.cover import Secrets
 from roundkeeper.engine.game import Game
 from roundkeeper.engine.play import AnyPlay
+from roundkeeper.engine.prompts import Prompt
 from roundkeeper.engine.tracker import tracker_of
 from roundkeeper.engine.veil import Veil
 from roundkeeper.engine.view import view_prompt, view_tracker
@@ -43,9 +44,7 @@ class GameState(Output):
 
 def overview(game: Game, play: AnyPlay) -> dict[str, Any]:
     """For the play's sender. It veils the play's own copy of the state."""
-    sender, state, ruleset = play.sender, play.state, play.ruleset
-    veil = Veil((), ()) if sender.gm else Secrets.of(play).veil(sender.characters)
-    asking = game.pause.asking if game.pause else None
+    state, ruleset, veil = play.state, play.ruleset, _veil(play)
     tracker, scene = view_tracker(tracker_of(play), veil), ruleset.scene(play).model_copy(deep=True)
     veil.draw_over(scene)
     characters = []
@@ -60,7 +59,7 @@ def overview(game: Game, play: AnyPlay) -> dict[str, Any]:
         "version": game.version,
         "digest": game.digest,
         "settings": state.settings.model_dump() | {ruleset.id: state.options},
-        "prompt": asking.gm if asking and sender.gm else view_prompt(asking, veil, sender.characters),
+        "prompt": prompt_seen(game, play),
         "tracker": tracker,
         "state": {"characters": characters, "tables": table_summaries(play), ruleset.id: scene},
     }
@@ -68,3 +67,15 @@ def overview(game: Game, play: AnyPlay) -> dict[str, Any]:
 
 def table_summaries(play: AnyPlay) -> list[TableSummary]:
     return [TableSummary(id=t.id, name=t.name, rows=t.rows, drawn=len(t.drawn)) for t in play.state.tables]
+
+
+def prompt_seen(game: Game, play: AnyPlay) -> Prompt | None:
+    if game.pause is None:
+        return None
+    return (
+        game.pause.asking.gm if play.sender.gm else view_prompt(game.pause.asking, _veil(play), play.sender.characters)
+    )
+
+
+def _veil(play: AnyPlay) -> Veil:
+    return Veil((), ()) if play.sender.gm else Secrets.of(play).veil(play.sender.characters)

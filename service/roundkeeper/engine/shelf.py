@@ -63,6 +63,12 @@ class Shelf:
             raise MissingUndoState(slot)
         return state
 
+    def keep_new(self) -> None:
+        """Once the caller has stored what was new."""
+        self.packs |= self.new_packs
+        self.undo_states |= self.new_undo_states
+        self.forget_new()
+
     def forget_new(self) -> None:
         self.new_packs.clear()
         self.new_undo_states.clear()

@@ -1,0 +1,42 @@
+"""Reads a request's body within its limit, whether or not it states its length."""
+
+from collections.abc import AsyncIterator, Callable
+from typing import TypeVar
+
+from starlette.requests import Request
+
+from roundkeeper.campaigns.service import Service
+from roundkeeper.refusals import InvalidInput, TooLarge
+
+T = TypeVar("T")
+
+# Reading more JSON than this leaves the event loop.
+LIGHT_BYTES = 50_000
+
+
+async def chunks(request: Request, most: int) -> AsyncIterator[bytes]:
+    stated, size = request.headers.get("content-length", ""), 0
+    if stated.isdecimal() and int(stated) > most:
+        raise _too_large(most)
+    while True:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise InvalidInput("The body was cut short.")
+        size += len(message["body"])
+        if size > most:
+            raise _too_large(most)
+        yield message["body"]
+        if not message.get("more_body"):
+            return
+
+
+async def read_body(request: Request, most: int) -> bytes:
+    return b"".join([chunk async for chunk in chunks(request, most)])
+
+
+async def by_size(service: Service, size: int, task: Callable[[], T]) -> T:
+    return task() if size <= LIGHT_BYTES else await service.aside(task)
+
+
+def _too_large(most: int) -> TooLarge:
+    return TooLarge(f"This request's body may have {most:,} bytes.")

@@ -1,0 +1,99 @@
+"""GraphQL over HTTP, as its specification has it, and over WebSockets for the feed."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from graphql import OperationDefinitionNode, OperationType, get_operation_ast
+from pydantic_core import to_json
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.websockets import WebSocket
+from strawberry.asgi import GraphQL
+
+from roundkeeper.api.bodies import by_size, read_body
+from roundkeeper.api.graphql_documents import Document, Documents
+from roundkeeper.api.graphql_errors import dress
+from roundkeeper.api.graphql_schema import Context, Schema
+from roundkeeper.api.pages import page
+from roundkeeper.api.problems import problem, problem_headers
+from roundkeeper.campaigns.service import Service
+from roundkeeper.reading import parse_json
+from roundkeeper.refusals import InvalidInput, MethodNotAllowed, Refusal
+
+_JSON = "application/json"
+_GRAPHQL_JSON = "application/graphql-response+json"
+_KINDS = {"query": str, "operationName": str, "variables": dict, "extensions": dict}
+
+
+def mount(app: FastAPI, schema: Schema, service: Service) -> None:
+    documents = Documents(schema._schema, service)
+
+    async def endpoint(request: Request) -> Response:
+        request.scope["operation"] = "graphql"
+        accepted = request.headers.get("accept", "")
+        if request.method != "POST" and "query" not in request.query_params and "text/html" in accepted:
+            return page("explorer.html")
+        media_type = (_GRAPHQL_JSON if _GRAPHQL_JSON in accepted else _JSON) + "; charset=utf-8"
+        try:
+            status, answer = await _execute(schema, Context(service, documents, request), request)
+        except Refusal as refusal:
+            # The request was not GraphQL at all.
+            status = 400 if refusal.status == 422 else refusal.status
+            answer = {"errors": [{"message": problem(refusal)["detail"], "extensions": problem(refusal)}]}
+        if status == 200 and "data" not in answer and media_type.startswith(_GRAPHQL_JSON):
+            status = 400
+        headers = {"Allow": "POST"} if status == 405 else {}
+        for error in answer.get("errors", ()):
+            headers |= problem_headers(error["extensions"])
+        return Response(to_json(answer), status, headers, media_type)
+
+    class Sockets(GraphQL[Any, None]):
+        async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> Context:
+            return Context(service, documents, request)
+
+    app.add_route("/graphql", endpoint, ["GET", "POST"], include_in_schema=False)
+    app.router.add_websocket_route("/graphql", Sockets(schema, allowed_origins=["*"]))  # type: ignore[arg-type]
+
+
+async def _execute(schema: Schema, context: Context, request: Request) -> tuple[int, dict[str, Any]]:
+    asked = await _read(context, request)
+    document = context.document = await context.documents.checked(asked["query"])
+    if document.errors:
+        dress(document.errors, None)
+        return 200, {"errors": [error.formatted for error in document.errors]}
+    kind = _chosen(document, asked.get("operationName")).operation
+    if kind == OperationType.SUBSCRIPTION:
+        raise InvalidInput("A subscription needs a WebSocket to /graphql. Over HTTP, use the REST feed.")
+    if kind == OperationType.MUTATION and request.method != "POST":
+        raise MethodNotAllowed("A mutation must be sent with POST.")
+    running = schema.execute(asked["query"], asked.get("variables"), context, operation_name=asked.get("operationName"))
+    result = await running
+    answer: dict[str, Any] = {} if result.data is None and result.errors else {"data": result.data}
+    if result.errors:
+        answer["errors"] = [error.formatted for error in result.errors[:20]]
+    return 200, answer
+
+
+async def _read(context: Context, request: Request) -> dict[str, Any]:
+    if request.method == "POST":
+        if request.headers.get("content-type", "").partition(";")[0].strip().lower() != _JSON:
+            raise InvalidInput("Send GraphQL as JSON, with the header `Content-Type: application/json`.")
+        body = await read_body(request, context.service.limits.body_bytes)
+        context.size = len(body)
+        asked = await by_size(context.service, len(body), lambda: parse_json(body))
+    else:
+        given = request.query_params.items()
+        asked = {name: parse_json(text.encode()) if _KINDS.get(name) is dict else text for name, text in given}
+    if not isinstance(asked, dict) or asked.get("query") is None:
+        raise InvalidInput("A GraphQL request is a JSON object with a query.", "/query")
+    for name, kind in _KINDS.items():
+        if asked.get(name) is not None and not isinstance(asked[name], kind):
+            raise InvalidInput(f"{name} should be {'a string' if kind is str else 'an object'}.", f"/{name}")
+    return asked
+
+
+def _chosen(document: Document, name: str | None) -> OperationDefinitionNode:
+    chosen = get_operation_ast(document.node, name) if document.node else None
+    if chosen is None:
+        raise InvalidInput("operationName must name one of the document's operations.", "/operationName")
+    return chosen

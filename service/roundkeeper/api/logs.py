@@ -1,0 +1,48 @@
+"""One JSON object a line, on stderr. Nothing that a caller sent is logged, so no key, token or seed can be."""
+
+import logging
+import sys
+import traceback
+from typing import Any
+
+import structlog
+from pydantic_core import to_json
+from structlog.typing import EventDict
+
+
+def configure_logs(level: str) -> None:
+    shared: list[Any] = [
+        structlog.contextvars.merge_contextvars,
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso", key="at"),
+        _frames_only,
+    ]
+    structlog.configure(
+        processors=[*shared, _as_line],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        cache_logger_on_first_use=True,
+    )
+    libraries = logging.StreamHandler(sys.stderr)
+    formatter = structlog.stdlib.ProcessorFormatter
+    libraries.setFormatter(formatter(foreign_pre_chain=shared, processors=[formatter.remove_processors_meta, _as_line]))
+    logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
+
+
+def _frames_only(logger: object, method: str, event: EventDict) -> EventDict:
+    """An exception's message may quote a row or an input, so only its type and its place are kept."""
+    info = event.pop("exc_info", None)
+    error = (
+        info if isinstance(info, BaseException) else info[1] if isinstance(info, tuple) else info and sys.exception()
+    )
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, BaseException):
+        frames = traceback.extract_tb(error.__traceback__)
+        event["error"] = type(error).__name__
+        event["trace"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames[-20:]]
+    return event
+
+
+def _as_line(logger: object, method: str, event: EventDict) -> str:
+    return to_json(event, serialize_unknown=True).decode()

@@ -1,0 +1,65 @@
+"""What an operation takes outside its body: path and query parameters in REST, arguments in GraphQL."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from roundkeeper.campaigns.lookups import TableFormat
+from roundkeeper.engine.commands import Include
+from roundkeeper.shapes import LARGEST_INT, Count, Id, Model, Name
+
+Includes = Annotated[list[Include], Field(max_length=10)] | None
+
+
+class NoParams(Model):
+    pass
+
+
+class Paging(Model):
+    limit: Annotated[int, Field(ge=1, le=LARGEST_INT)] | None = None
+    """The most to give at once. By default 100."""
+
+
+class CampaignsParams(Paging):
+    after: Name | None = None
+    """The `next` of the page before."""
+    external_id: Name | None = None
+
+
+class FeedParams(Model):
+    after: Count = 0
+    """The last version that you have."""
+    include: Includes = None
+    """`foundry` adds Foundry VTT's Roll JSON to each entry."""
+
+
+class LogParams(FeedParams, Paging):
+    pass
+
+
+class MovesParams(Model):
+    actor: Id | None = None
+    """By default, everyone whom the caller plays and who may act now."""
+
+
+class TokenParams(Model):
+    token_id: Name
+
+
+class TableParams(Model):
+    table: Name
+
+
+class ExportTableParams(TableParams):
+    format: TableFormat = "csv"
+
+
+class ActorUploadParams(Model):
+    id: Id | None = None
+    """By default made from the name. An id that is in use is replaced."""
+    expected_version: Count | None = None
+
+
+class TableUploadParams(ActorUploadParams):
+    name: Name | None = None
+    """For a file that names no table."""

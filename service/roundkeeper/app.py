@@ -1,0 +1,100 @@
+"""Puts one process of the service together."""
+
+import asyncio
+import gc
+import signal
+import sys
+import threading
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from functools import cache
+from typing import Any
+
+from fastapi import FastAPI
+from pydantic_core import to_json
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp
+
+from roundkeeper.api import graphql_http, pages, probes, rest
+from roundkeeper.api.gate import Gate
+from roundkeeper.api.graphql_schema import graphql_schema
+from roundkeeper.api.logs import configure_logs
+from roundkeeper.api.models import Models
+from roundkeeper.api.openapi import openapi
+from roundkeeper.api.operations import operations_for
+from roundkeeper.api.problems import Broken, problem_response
+from roundkeeper.campaigns.deadlines import keep_deadlines
+from roundkeeper.campaigns.service import Service
+from roundkeeper.engine.contract import Contract
+from roundkeeper.engine.ruleset import AnyRuleset
+from roundkeeper.refusals import MethodNotAllowed, NotFound, Refusal
+from roundkeeper.rulesets import RULESETS
+from roundkeeper.settings import Settings, load_settings
+
+
+def create_app(settings: Settings | None = None, rulesets: Sequence[AnyRuleset] = RULESETS) -> ASGIApp:
+    """It needs a database URL, and a database that is already migrated."""
+    settings = settings or load_settings()
+    configure_logs(settings.log_level)
+    contract = Contract(rulesets)
+    service, models = Service(settings, contract), Models(contract)
+    operations = operations_for(models)
+    document = cache(lambda: to_json(openapi(models, operations)))
+
+    async def describe(request: Request) -> Response:
+        return Response(await service.aside(document), media_type="application/json")
+
+    app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=lambda _: _running(service))
+    graphql_http.mount(app, graphql_schema(contract, operations), service)
+    rest.mount(app, operations, service)
+    probes.mount(app, service)
+    app.add_route("/openapi.json", describe, ["GET"])
+    pages.mount(app)
+    for kind in (Refusal, HTTPException, Exception):
+        app.add_exception_handler(kind, _explain)
+    # Built now, so that neither a first request nor two threads at once have to.
+    for model in (contract.command, *contract.events.values(), *(each.input for each in operations if each.input)):
+        model.model_rebuild()
+    return Gate(app, settings.feed_stall_seconds)
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException) and error.status_code == 405:
+        allowed = (error.headers or {}).get("Allow", "GET")
+        return problem_response(MethodNotAllowed(f"This path takes {allowed}, not {request.method}."), Allow=allowed)
+    if isinstance(error, HTTPException):
+        return problem_response(NotFound("There is nothing at this path. /docs lists every operation."))
+    return problem_response(error if isinstance(error, Refusal) else Broken())
+
+
+@asynccontextmanager
+async def _running(service: Service) -> AsyncIterator[None]:
+    # Heavy work runs in threads. By default each would keep the event loop waiting 5 ms at a time.
+    sys.setswitchinterval(0.0005)
+    # The schemas are large and never die, so the collector need not walk them again.
+    gc.freeze()
+    _close_feeds_when_stopping(service)
+    chores = [asyncio.create_task(service.signals.run()), asyncio.create_task(keep_deadlines(service))]
+    yield
+    for chore in chores:
+        chore.cancel()
+    await asyncio.wait(chores, timeout=2)
+    await service.close()
+
+
+def _close_feeds_when_stopping(service: Service) -> None:
+    """The server waits for open requests before it ends the lifespan, and a feed would never finish by itself."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        stop_server = signal.getsignal(number)
+
+        def stop(*arguments: Any, stop_server: Any = stop_server) -> None:
+            loop.call_soon_threadsafe(service.signals.close_feeds)
+            stop_server(*arguments)
+
+        if callable(stop_server):
+            signal.signal(number, stop)

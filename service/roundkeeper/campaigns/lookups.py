@@ -1,0 +1,123 @@
+"""Things that a caller looks up without changing anything: moves, tables and the rulesets themselves."""
+
+from typing import Any, Literal
+
+from pydantic_core import to_json
+
+from roundkeeper.campaigns.access import Caller
+from roundkeeper.campaigns.lifecycle import load
+from roundkeeper.campaigns.service import Service
+from roundkeeper.engine.answers import COMMON_PURPOSES
+from roundkeeper.engine.commands import NEWEST_REVISION, RuleTables, Settings
+from roundkeeper.engine.contract import Contract
+from roundkeeper.engine.moves import LegalMove, legal_moves
+from roundkeeper.engine.overview import TableSummary, table_summaries
+from roundkeeper.engine.referee import Referee
+from roundkeeper.engine.roll_tables import RollTable
+from roundkeeper.engine.table_commands import CampaignTables
+from roundkeeper.formats.table_export import table_as_csv, table_as_foundry
+from roundkeeper.refusals import InvalidInput, NotFound
+from roundkeeper.shapes import Output
+
+TableFormat = Literal["csv", "foundry"]
+
+
+class MoveList(Output):
+    """What may be done now."""
+
+    version: int
+    """The campaign's version, for which the list holds."""
+    moves: list[LegalMove]
+
+
+class TableList(Output):
+    """A campaign's roll tables."""
+
+    tables: list[TableSummary]
+
+
+class File(Output):
+    """A file's text."""
+
+    file: str
+    media_type: str
+
+
+class RulesetInfo(Output):
+    """A game, with its defaults in the newest revision."""
+
+    id: str
+    name: str
+    credit: str
+    purposes: list[str]
+    """What its dice are rolled for."""
+    topics: list[str]
+    """What its prompts ask about."""
+    settings: Settings
+    tables: RuleTables
+    """The bestiary is among them."""
+
+
+class RulesetList(Output):
+    """The games that this service plays."""
+
+    revisions: list[int]
+    """Oldest first. A revision fixes the rules, the notation's meaning, and the default tables and settings."""
+    rulesets: list[RulesetInfo]
+
+
+def list_rulesets(contract: Contract) -> dict[str, Any]:
+    rulesets = [
+        {
+            "id": id,
+            "name": ruleset.name,
+            "credit": ruleset.credit,
+            "purposes": [*ruleset.purposes, *COMMON_PURPOSES],
+            "topics": list(ruleset.topics),
+            "settings": Settings().model_dump() | {id: ruleset.settings()},
+            "tables": {id: ruleset.default_pack(NEWEST_REVISION).open(ruleset.tables)},
+        }
+        for id, ruleset in contract.rulesets.items()
+    ]
+    return {"revisions": list(range(1, NEWEST_REVISION + 1)), "rulesets": rulesets}
+
+
+async def list_moves(service: Service, caller: Caller, campaign: str, actor: str | None) -> MoveList:
+    _, game = await load(service, caller, campaign)
+    moves = await service.referee(lambda referee: legal_moves(referee, game, actor, caller.sender), campaign)
+    return MoveList(version=game.version, moves=moves)
+
+
+async def rule_tables(service: Service, caller: Caller, campaign: str) -> dict[str, Any]:
+    _, game = await load(service, caller, campaign)
+    return {game.ruleset.id: await service.referee(lambda referee: referee.look(game).tables, campaign)}
+
+
+async def list_tables(service: Service, caller: Caller, campaign: str) -> TableList:
+    _, game = await load(service, caller, campaign)
+    return TableList(tables=table_summaries(service.plain_referee().look(game)))
+
+
+async def show_table(service: Service, caller: Caller, campaign: str, id: str) -> RollTable:
+    """With each row's `drawn` as it is now."""
+    _, game = await load(service, caller, campaign)
+
+    def marked(referee: Referee) -> RollTable:
+        tables = CampaignTables(referee.look(game))
+        try:
+            table, drawn = tables.get(id), set(tables.drawn(id))
+        except InvalidInput as refusal:
+            raise NotFound(refusal.detail) from None
+        rows = [row.model_copy(update={"drawn": index in drawn}) for index, row in enumerate(table.rows)]
+        return table.model_copy(update={"rows": rows})
+
+    return await service.referee(marked, campaign, heavy=True)
+
+
+async def export_table(service: Service, caller: Caller, campaign: str, id: str, format: TableFormat) -> File:
+    table = await show_table(service, caller, campaign, id)
+    drawn = {index for index, row in enumerate(table.rows) if row.drawn}
+    if format == "csv":
+        return File(file=await service.aside(lambda: table_as_csv(table, drawn)), media_type="text/csv")
+    text = await service.aside(lambda: to_json(table_as_foundry(table, drawn), indent=2).decode())
+    return File(file=text, media_type="application/json")

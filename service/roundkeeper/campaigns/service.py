@@ -1,0 +1,79 @@
+"""One process's connections and caches. It holds no game state, so any replica can answer any request."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from roundkeeper.campaigns.access import Doorkeeper, no_campaign
+from roundkeeper.campaigns.packs import Packs
+from roundkeeper.campaigns.rates import RateLimiter
+from roundkeeper.campaigns.signals import Signals
+from roundkeeper.engine.contract import Contract
+from roundkeeper.engine.referee import Referee
+from roundkeeper.engine.shelf import MissingPack, MissingUndoState, Shelf
+from roundkeeper.limits import Heavy, Work
+from roundkeeper.settings import Settings
+from roundkeeper.storage import campaign_queries
+from roundkeeper.storage.cache import Cache
+from roundkeeper.storage.database import Database
+
+T = TypeVar("T")
+
+# About ten milliseconds of dice and automatic actions. More than that leaves the event loop.
+_LIGHT_WORK = 300
+
+
+class Service:
+    def __init__(self, settings: Settings, contract: Contract) -> None:
+        assert settings.database_url is not None
+        self.settings, self.limits, self.contract = settings, settings.limit, contract
+        self.database = Database(
+            settings.database_url.get_secret_value(), settings.pool_size, settings.database_timeout
+        )
+        self.cache = Cache(settings.redis_url.get_secret_value() if settings.redis_url else None)
+        self.packs = Packs(self.database, self.cache)
+        self.signals = Signals(self.cache, settings.feed_poll_seconds)
+        self.doorkeeper = Doorkeeper(self.database, settings.api_key.get_secret_value() if settings.api_key else None)
+        self.calls = RateLimiter(self.cache, "calls", settings.rate_limit)
+        self.guesses = RateLimiter(self.cache, "guesses", settings.join_rate_limit)
+        # Writers to one campaign queue here, so that only other replicas can race them.
+        self.writers: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        # Two lanes, so that a long simulation or replay never holds up a large batch.
+        self._heavy_lane = ThreadPoolExecutor(2, "heavy")
+        self._slow_lane = ThreadPoolExecutor(2, "slow")
+
+    async def aside(self, task: Callable[[], T], *, slow: bool = False) -> T:
+        """Runs `task` off the event loop."""
+        return await asyncio.get_running_loop().run_in_executor(self._slow_lane if slow else self._heavy_lane, task)
+
+    def plain_referee(self, shelf: Shelf | None = None) -> Referee:
+        """For work that needs nothing from storage."""
+        return Referee(self.contract, shelf or Shelf(), self.limits, Work(self.limits.work))
+
+    async def referee(self, task: Callable[[Referee], T], campaign: str = "", *, heavy: bool = False) -> T:
+        """Runs a pure task, and runs it again if it turns out to be heavy or to need something from storage."""
+        shelf = Shelf(self.packs.in_memory)
+        while True:
+            shelf.forget_new()
+            work = Work(self.limits.work, None if heavy else _LIGHT_WORK)
+            referee = Referee(self.contract, shelf, self.limits, work)
+            try:
+                return await self.aside(partial(task, referee)) if heavy else task(referee)
+            except Heavy:
+                heavy = True
+            except MissingPack as missing:
+                shelf.packs[missing.digest] = await self.packs.fetch(campaign, missing.digest)
+            except MissingUndoState as missing:
+                row = await self.database.row(campaign_queries.UNDO_STATE, campaign=campaign, slot=missing.slot)
+                if row is None:
+                    raise no_campaign(campaign) from None
+                shelf.undo_states[missing.slot] = row.state
+
+    async def close(self) -> None:
+        for lane in (self._heavy_lane, self._slow_lane):
+            lane.shutdown(wait=False, cancel_futures=True)
+        self.database.close()
+        await self.cache.close()

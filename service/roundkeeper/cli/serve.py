@@ -1,0 +1,120 @@
+"""`roundkeeper serve` and `roundkeeper migrate`."""
+
+import os
+import signal
+import socket
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from roundkeeper.cli.servers import DataDir, database_url, settings_for
+from roundkeeper.local import LocalError, LocalPostgres, LocalRedis
+from roundkeeper.local.folders import make_data_dir
+
+if TYPE_CHECKING:
+    from roundkeeper.settings import Settings
+
+_STOP_SECONDS = 20
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines call.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    data_dir: DataDir = None,
+    workers: Annotated[int, typer.Option(min=1, help="Processes. One a core is enough.")] = 1,
+) -> None:
+    """Migrate the database and serve. With no database URL, start a private Postgres and Redis first."""
+    import uvicorn
+
+    from roundkeeper.storage import migrate as migrations
+
+    settings, folder = settings_for(data_dir)
+    port = _free_port(host, port)
+    # So that the private servers are stopped in good order at any point.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with ExitStack() as stack:
+        # Workers are separate processes, and read their settings from the environment.
+        os.environ.update(_private_servers(stack, settings, folder))
+        if settings.migrate:
+            migrations.migrate(settings_for(data_dir)[0].database_url.get_secret_value())  # type: ignore[union-attr]
+        if workers > 1:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = stack.enter_context(TemporaryDirectory(prefix="roundkeeper-"))
+        shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        _welcome(f"http://{shown_host}:{port}", settings, folder)
+        uvicorn.run(
+            "roundkeeper.app:create_app",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws_max_size=settings.limit.body_bytes,
+            timeout_keep_alive=65,
+            timeout_graceful_shutdown=_STOP_SECONDS,
+        )
+
+
+def migrate(data_dir: DataDir = None) -> None:
+    """Bring the database up to this release's schema."""
+    from roundkeeper.storage import migrate as migrations
+
+    with database_url(*settings_for(data_dir)) as url:
+        print("The database is migrated." if migrations.migrate(url) else "The database was already up to date.")
+
+
+def _free_port(host: str, port: int) -> int:
+    """Tried before anything is started. Port 0 picks a free one."""
+    try:
+        with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as trial:
+            return int(trial.getsockname()[1])
+    except OSError as error:
+        raise LocalError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port or --host."
+        ) from None
+
+
+def _private_servers(stack: ExitStack, settings: "Settings", folder: Path) -> dict[str, str]:
+    if settings.database_url:
+        return {}
+    urls = {"ROUNDKEEPER_DATABASE_URL": stack.enter_context(LocalPostgres(folder, settings.postgres_bin)).url}
+    if not settings.redis_url and LocalRedis.available(settings.redis_bin):
+        urls["ROUNDKEEPER_REDIS_URL"] = stack.enter_context(LocalRedis(folder, settings.redis_bin)).url
+    return urls
+
+
+def _welcome(url: str, settings: "Settings", folder: Path) -> None:
+    lines = [f"Roundkeeper is starting at {url}, with its playground there and its API at {url}/docs"]
+    if not settings.database_url:
+        lines.append(f"Its data is in {folder}")
+    if not os.environ.get("ROUNDKEEPER_REDIS_URL"):
+        lines.append("There is no Redis, so it runs on its in-process cache.")
+    if not settings.api_key and settings.database_url:
+        lines.append("No key is configured. Use one from `roundkeeper keys create TENANT`, or set ROUNDKEEPER_API_KEY.")
+    elif not settings.api_key:
+        key_file = folder / "api-key"
+        is_new = not key_file.exists()
+        key = os.environ["ROUNDKEEPER_API_KEY"] = _local_key(key_file)
+        # After the first start, the key stays out of whatever collects this output.
+        shown = key if is_new or sys.stdout.isatty() else f"$(cat '{key_file}')"
+        lines += [
+            f"Its key is kept in {key_file}. Try:\n",
+            f"  export KEY={shown}",
+            f"""  curl {url}/v1/roll -H "Authorization: Bearer $KEY" -d '{{"formula": "4d6kh3"}}'\n""",
+        ]
+    print("\n".join(lines), flush=True)
+
+
+def _local_key(file: Path) -> str:
+    from roundkeeper.campaigns.access import new_key
+
+    make_data_dir(file.parent)
+    if not file.exists() or not file.read_text().strip():
+        file.touch(mode=0o600)
+        file.write_text(new_key() + "\n")
+    return file.read_text().strip()

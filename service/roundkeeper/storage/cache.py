@@ -1,0 +1,93 @@
+"""Redis, as something that may vanish, freeze or lie at any moment without costing more than time."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import structlog
+from redis.asyncio import Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+
+T = TypeVar("T")
+
+log = structlog.get_logger()
+_PREFIX = "roundkeeper:"
+_CHANNEL = _PREFIX + "commits"
+_TIMEOUT_SECONDS = 0.25
+_PAUSE_SECONDS = 2
+_KEEP_SECONDS = 24 * 3600
+
+
+class Cache:
+    """With no URL, or while Redis is away, every read gives None and every write is dropped."""
+
+    def __init__(self, url: str | None) -> None:
+        self._redis = url and Redis.from_url(
+            url,
+            socket_timeout=_TIMEOUT_SECONDS,
+            socket_connect_timeout=_TIMEOUT_SECONDS,
+            retry=Retry(NoBackoff(), 0),
+            max_connections=1000,
+        )
+        self._away_until = 0.0
+
+    @property
+    def is_configured(self) -> bool:
+        return bool(self._redis)
+
+    async def answers(self) -> bool:
+        return bool(await self._try(lambda redis: redis.ping()))
+
+    async def get(self, key: str) -> bytes | None:
+        return await self._try(lambda redis: redis.get(_PREFIX + key))
+
+    async def put(self, key: str, value: str) -> None:
+        await self._try(lambda redis: redis.set(_PREFIX + key, value, ex=_KEEP_SECONDS))
+
+    async def add(self, key: str, amount: int, seconds: int) -> int | None:
+        """The counter's new value. It expires `seconds` later."""
+        key = _PREFIX + key
+        answers = await self._try(
+            lambda redis: redis.pipeline(False).incrby(key, amount).expire(key, seconds).execute()
+        )
+        return answers[0] if answers else None
+
+    async def publish(self, message: str) -> None:
+        await self._try(lambda redis: redis.publish(_CHANNEL, message))
+
+    async def listen(self, hear: Callable[[str], None]) -> None:
+        """Runs until cancelled, subscribing again after each outage."""
+        while self._redis:
+            with suppress(Exception):
+                async with self._redis.pubsub(ignore_subscribe_messages=True) as channel:
+                    await channel.subscribe(_CHANNEL)
+                    while True:
+                        message = await channel.get_message(timeout=30)
+                        if message is None:
+                            # Finds a connection that has died in silence.
+                            await channel.ping()
+                        elif message["type"] == "message":
+                            hear(message["data"].decode(errors="replace"))
+            await asyncio.sleep(_PAUSE_SECONDS / 4)
+
+    async def close(self) -> None:
+        if self._redis:
+            with suppress(Exception):
+                await self._redis.aclose()
+
+    async def _try(self, call: Callable[[Any], Awaitable[T]]) -> T | None:
+        if not self._redis or time.monotonic() < self._away_until:
+            return None
+        try:
+            answer = await call(self._redis)
+        # Whatever a broken Redis makes its client raise, the service does without it.
+        except Exception as error:
+            if not self._away_until:
+                log.warning("redis is away", cause=type(error).__name__)
+            self._away_until = time.monotonic() + _PAUSE_SECONDS
+            return None
+        self._away_until = 0
+        return answer

@@ -1,0 +1,156 @@
+"""Runs SQLAlchemy statements, compiled once, straight on psycopg. Python's time per query is what limits writes."""
+
+import asyncio
+import os
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Protocol
+
+import psycopg
+import structlog
+from psycopg.pq import TransactionStatus
+from psycopg.rows import namedtuple_row
+from sqlalchemy.dialects.postgresql.psycopg import dialect
+from sqlalchemy.sql import ClauseElement
+
+from roundkeeper.refusals import Unavailable
+
+Connection = psycopg.AsyncConnection[Any]
+# A named tuple of the statement's columns.
+Row = Any
+
+log = structlog.get_logger()
+_DIALECT = dialect()  # type: ignore[no-untyped-call]
+_CONNECT_SECONDS = 2
+# A primary that has become a standby is as good as away.
+_AWAY = (psycopg.OperationalError, psycopg.InterfaceError, psycopg.errors.ReadOnlySqlTransaction)
+
+
+class Statement:
+    def __init__(self, clause: ClauseElement) -> None:
+        compiled = clause.compile(dialect=_DIALECT)
+        self.sql = str(compiled)
+        self.constants = {name: value for name, value in (compiled.params or {}).items() if value is not None}
+        # A write whose connection broke may have committed, so only a read is sent again.
+        self.is_read = self.sql.startswith("SELECT")
+
+
+class Runner(Protocol):
+    async def rows(self, statement: Statement, /, **values: Any) -> list[Row]: ...
+
+
+class Database:
+    """A small pool that connects on demand. Unlike psycopg's own, it fails at once while Postgres is away."""
+
+    def __init__(self, url: str, size: int, timeout: float) -> None:
+        self._url, self._timeout = url, timeout
+        self._idle: list[Connection] = []
+        self._room = asyncio.Semaphore(size)
+        # Long transactions may not take every connection.
+        self._room_for_transactions = asyncio.Semaphore(size // 2)
+        self._failures = 0
+        self._is_away = False
+
+    async def rows(self, statement: Statement, /, **values: Any) -> list[Row]:
+        """One statement, as its own transaction."""
+        failures = self._failures
+        async with self._room:
+            if self._is_away and self._failures != failures:
+                # It went away while this call queued. Waiting out a timeout each would take minutes.
+                raise _unavailable()
+            may_be_stale = statement.is_read and bool(self._idle)
+            try:
+                return await self._run_once(statement, values)
+            except Unavailable:
+                if not may_be_stale:
+                    raise
+            return await self._run_once(statement, values)
+
+    async def row(self, statement: Statement, /, **values: Any) -> Row | None:
+        rows = await self.rows(statement, **values)
+        return rows[0] if rows else None
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Runner]:
+        async with self._room_for_transactions, self._room:
+            connection = await self._take()
+            try:
+                await self.send(connection, "BEGIN")
+                yield _Transaction(self, connection)
+                await self.send(connection, "COMMIT")
+            finally:
+                # Closing a connection rolls back whatever it left open.
+                self._give_back(connection)
+
+    async def send(self, connection: Connection, sql: str, values: dict[str, Any] | None = None) -> list[Row]:
+        watchdog = asyncio.get_running_loop().call_later(self._timeout, _sever, connection)
+        try:
+            cursor = await connection.execute(sql, values)
+            return await cursor.fetchall() if cursor.rownumber is not None else []
+        except _AWAY as error:
+            connection.pgconn.finish()
+            raise self._lost(error) from None
+        finally:
+            watchdog.cancel()
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().pgconn.finish()
+
+    async def _run_once(self, statement: Statement, values: dict[str, Any]) -> list[Row]:
+        connection = await self._take()
+        try:
+            return await self.send(connection, statement.sql, statement.constants | values)
+        finally:
+            self._give_back(connection)
+
+    async def _take(self) -> Connection:
+        if self._idle:
+            return self._idle.pop()
+        try:
+            # No prepared statements: they break behind PgBouncer in transaction mode.
+            connection = await Connection.connect(
+                self._url,
+                autocommit=True,
+                prepare_threshold=None,
+                row_factory=namedtuple_row,
+                connect_timeout=_CONNECT_SECONDS,
+                client_encoding="UTF8",
+            )
+        except _AWAY as error:
+            raise self._lost(error) from None
+        self._is_away = False
+        return connection
+
+    def _give_back(self, connection: Connection) -> None:
+        if not connection.closed and connection.pgconn.transaction_status == TransactionStatus.IDLE:
+            self._idle.append(connection)
+        else:
+            connection.pgconn.finish()
+
+    def _lost(self, error: Exception) -> Unavailable:
+        if not self._is_away:
+            log.warning("postgres is away", cause=str(error).strip().partition("\n")[0])
+        self._failures += 1
+        self._is_away = True
+        self.close()
+        return _unavailable()
+
+
+class _Transaction:
+    def __init__(self, database: Database, connection: Connection) -> None:
+        self._database, self._connection = database, connection
+
+    async def rows(self, statement: Statement, /, **values: Any) -> list[Row]:
+        return await self._database.send(self._connection, statement.sql, statement.constants | values)
+
+
+def _unavailable() -> Unavailable:
+    return Unavailable("The database is not answering. Try again, with the same idempotency key.", retryAfter=1)
+
+
+def _sever(connection: Connection) -> None:
+    """Cancelling a query needs the server's help, and a frozen server gives none."""
+    with suppress(OSError, psycopg.Error), socket.socket(fileno=os.dup(connection.pgconn.socket)) as line:
+        line.shutdown(socket.SHUT_RDWR)

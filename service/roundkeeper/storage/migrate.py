@@ -1,0 +1,44 @@
+"""Brings the database up to this release's schema."""
+
+from pathlib import Path
+
+import psycopg
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Engine, NullPool, create_engine, exc, func, select
+
+from roundkeeper.refusals import Unavailable
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the migrations inside the package. A checkout keeps them at its top.
+_SCRIPTS = _PACKAGE / "migrations" if (_PACKAGE / "migrations").is_dir() else _PACKAGE.parent.parent / "migrations"
+_LOCK = int.from_bytes(b"roundkpr")
+
+
+def engine_for(url: str) -> Engine:
+    return create_engine(
+        "postgresql+psycopg://",
+        creator=lambda: psycopg.connect(url, prepare_threshold=None, connect_timeout=5),
+        poolclass=NullPool,
+    )
+
+
+def migrate(url: str) -> bool:
+    """True if there was anything to do. Replicas that start together take turns, and only the first does it."""
+    config = Config()
+    config.set_main_option("script_location", str(_SCRIPTS).replace("%", "%%"))
+    scripts = ScriptDirectory.from_config(config)
+    try:
+        with engine_for(url).begin() as connection:
+            # A transaction's lock, because a session's would not survive PgBouncer.
+            connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+            current = MigrationContext.configure(connection).get_current_revision()
+            if current is not None and current not in {script.revision for script in scripts.walk_revisions()}:
+                raise Unavailable(f"The database is at schema {current}, from a newer release. Upgrade Roundkeeper.")
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+            return current != scripts.get_current_head()
+    except exc.DBAPIError as error:
+        raise Unavailable(f"The database cannot be used: {str(error.orig).strip()}") from None
