@@ -1,0 +1,83 @@
+"""The moves of `act`, other than movement and those between fights."""
+
+from roundkeeper.engine.ruleset import Deed
+from roundkeeper.engine.working import Term
+from roundkeeper.refusals import IllegalMove
+from roundkeeper.rulesets.carnage import arms, checks, statuses, strain, tallies
+from roundkeeper.rulesets.carnage.blocks import Plain, RecoverWeapon, SkillCheck, TakeExhaustion
+from roundkeeper.rulesets.carnage.events.upkeep import Acted, GearChanged
+from roundkeeper.rulesets.carnage.fighter import Fighter
+from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.holdings import MAGIC_RESISTANCE, holdings, trial
+from roundkeeper.rulesets.carnage.references import among, known
+
+
+def _plan_action(play: Game, fighter: Fighter, what: str, label: str, then: Deed) -> Deed:
+    held = holdings(play, fighter)
+    tallies.require_able(fighter, held)
+    tallies.require_stamina(play, fighter, held, play.settings.action_cost, what)
+
+    def deed() -> None:
+        left = tallies.pay_stamina(play, fighter, play.settings.action_cost)
+        play.emit(Acted(character=fighter.id, label=label, stamina=left))
+        then()
+
+    return deed
+
+
+def plan_stand_up(play: Game, fighter: Fighter, fields: Plain | None = None) -> Deed:
+    if not statuses.is_prone(play, fighter):
+        raise IllegalMove(f"{fighter.name} is not Prone.", "/carnage/standUp")
+    return _plan_action(play, fighter, "standing up", "stands up", lambda: statuses.remedy(play, fighter, "standing"))
+
+
+def plan_recover_weapon(play: Game, fighter: Fighter, fields: RecoverWeapon) -> Deed:
+    pointer = "/carnage/recoverWeapon/weapon"
+    weapon = known(arms.carried(play, fighter), fields.weapon, "weapon", pointer)
+    state = arms.state_of(fighter, weapon)
+    if state not in ("dropped", "stuck"):
+        raise IllegalMove(f"{fighter.name}'s {weapon.title} is {state}, not dropped or stuck.", pointer)
+
+    def recover() -> None:
+        if state == "dropped" or checks.passes(play, fighter, "Athletics", "check", f"to free {weapon.title}"):
+            arms.set_state(fighter, weapon, "ready")
+            play.emit(GearChanged(character=fighter.id, item=weapon.title, gear_change="recovered"))
+
+    label = f"{'reaches for' if state == 'dropped' else 'pulls at'} {weapon.title}"
+    return _plan_action(play, fighter, "recovering a weapon", label, recover)
+
+
+def plan_take_exhaustion(play: Game, fighter: Fighter, fields: TakeExhaustion) -> Deed:
+    if not fighter.is_player:
+        raise IllegalMove("Only a player may take Exhaustion.", "/carnage/takeExhaustion")
+    tallies.require_able(fighter, holdings(play, fighter))
+    most = play.settings.exhaustion_per_turn
+    if fields.amount > (left := max(0, most - fighter.exhaustion_taken)):
+        detail = f"{fighter.name} may take {left} more Exhaustion in this turn, of {most} in all."
+        raise IllegalMove(detail, "/carnage/takeExhaustion/amount")
+
+    def deed() -> None:
+        fighter.exhaustion_taken += fields.amount
+        tallies.change(play, fighter, "stamina", fields.amount, "taking Exhaustion")
+        strain.exhaust(play, fighter, fields.amount, "pushing on")
+
+    return deed
+
+
+def plan_end_turn(play: Game, fighter: Fighter, fields: Plain) -> Deed:
+    return play.end_turn
+
+
+def plan_check(play: Game, fighter: Fighter, fields: SkillCheck) -> Deed:
+    names = [*(skill.name for skill in fighter.skills), *(skill.name for skill in play.tables.skills), MAGIC_RESISTANCE]
+    among(fields.skill, list(dict.fromkeys(names)), "skill", "/carnage/check/skill")
+    if fighter.is_down:
+        raise IllegalMove(f"{fighter.name} is down.", "/actor")
+    scopes = ("condition",) * fields.against_condition + ("resistance",) * (fields.skill == MAGIC_RESISTANCE)
+    extra = [Term(label="modifier", value=fields.modifier)] if fields.modifier else []
+    check = trial(play, fighter, holdings(play, fighter), fields.skill, scopes, extra)
+
+    def deed() -> None:
+        checks.make(play, fighter, check, "check", None)
+
+    return deed

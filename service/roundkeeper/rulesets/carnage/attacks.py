@@ -1,0 +1,164 @@
+"""An attack or a spell, from paying for it to what follows a miss."""
+
+from roundkeeper.engine.commands import Attack
+from roundkeeper.engine.ruleset import Deed
+from roundkeeper.engine.working import Outcome
+from roundkeeper.rulesets.carnage import arena, checks, consequences, defenses, hits, movement, statuses, tallies
+from roundkeeper.rulesets.carnage.blocks import AttackBlock
+from roundkeeper.rulesets.carnage.cause import Cause
+from roundkeeper.rulesets.carnage.entries import OutcomeCell
+from roundkeeper.rulesets.carnage.events.combat import ActionRolled, Attacked
+from roundkeeper.rulesets.carnage.fighter import Fighter
+from roundkeeper.rulesets.carnage.game import Game, is_won
+from roundkeeper.rulesets.carnage.gear import Weapon
+from roundkeeper.rulesets.carnage.grades import LANDED, NO_DEFENSE, Reading, cell_for, outcome_of
+from roundkeeper.rulesets.carnage.holdings import Held, first, holdings
+from roundkeeper.rulesets.carnage.intents import Intent, intend
+
+
+def plan_attack(play: Game, attacker: Fighter, target: Fighter, order: Attack, block: AttackBlock | None) -> Deed:
+    intent = intend(play, attacker, target, order.weapon, block)
+    return lambda: carry_out(play, attacker, target, intent)
+
+
+def carry_out(play: Game, attacker: Fighter, target: Fighter, intent: Intent) -> None:
+    if intent.closes_in:
+        movement.cross(play, attacker, intent.held, 1)
+        arena.bring_together(attacker, target)
+    stamina = tallies.pay_stamina(play, attacker, play.settings.action_cost)
+    weapon, move = intent.weapons[0], intent.move
+    if intent.rolls_action:
+        roll, row = play.lookup(attacker.actions, by=attacker, purpose="action")
+        weapon = intent.weapon_for(row)
+        other = weapon.id != row.weapon
+        play.emit(
+            ActionRolled(character=attacker.id, roll=roll, weapon=weapon.id, label=weapon.title, substituted=other)
+        )
+    if weapon.aether_cost:
+        tallies.change(play, attacker, "aether", -weapon.aether_cost, weapon.title)
+    if move:
+        tallies.change(play, attacker, "determination", -move.cost, f"the Desperate Move {move.name}")
+    held = intent.held_with(attacker, weapon)
+    if weapon.magic:
+        _cast(play, attacker, held, weapon, target, stamina)
+    else:
+        swing(play, attacker, held, weapon, target, stamina, cover=intent.cover)
+    if move:
+        consequences.apply(play, move.drawbacks, Cause(attacker, target, weapon, label=move.name))
+
+
+def swing(
+    play: Game,
+    attacker: Fighter,
+    held: list[Held],
+    weapon: Weapon,
+    target: Fighter,
+    stamina: int | None = None,
+    *,
+    cover: bool = False,
+    depth: int = 0,
+) -> None:
+    """An opposed attack that has been paid for, or a free one."""
+    statuses.remedy(play, attacker, "attacking")
+    statuses.use_up(attacker, "attack")
+    guard, cause = holdings(play, target), Cause(attacker, target, weapon, depth=depth)
+    event = Attacked(
+        attacker=attacker.id, target=target.id, weapon=weapon.id, label=weapon.title, outcome="hit", stamina=stamina
+    )
+    event.free, earns_move = stamina is None, False
+    if helpless := first(guard, "helpless"):
+        event.reason = f"the target is {helpless.label}"
+    else:
+        earns_move = _oppose(play, attacker, held, weapon, target, guard, cover, event)
+    play.emit(event)
+    checks.mark(play, attacker, event.attack_check)
+    checks.mark(play, target, event.defense_check)
+    outcome, tables = event.outcome, play.tables
+    if outcome not in LANDED or (outcome == "graze" and play.settings.graze_gives_determination):
+        _gain_determination(play, attacker, f"a {outcome}")
+    if outcome in LANDED:
+        hits.land(play, cause, held, guard, outcome)
+        return
+    if outcome == "fumble":
+        fumbles = tables.player_fumbles if attacker.is_player else tables.enemy_fumbles
+        consequences.roll_on(play, fumbles, "fumble", "fumble", cause)
+    if earns_move:
+        moves = tables.player_defensive_moves if target.is_player else tables.enemy_defensive_moves
+        consequences.roll_on(play, moves, "Defensive Move", "defensiveMove", Cause(target, attacker, depth=depth))
+
+
+def _oppose(
+    play: Game,
+    attacker: Fighter,
+    held: list[Held],
+    weapon: Weapon,
+    target: Fighter,
+    guard: list[Held],
+    cover: bool,
+    event: Attacked,
+) -> bool:
+    """Fills in the event. True if a miss would earn the defender a Defensive Move."""
+    aim = defenses.attack_trial(play, attacker, held, weapon, guard)
+    covered = defenses.is_covered(play, attacker, target, weapon, cover)
+    ways = defenses.ways_to_defend(play, target, guard, may_parry=not first(held, "savage"), covered=covered)
+    reaction = defenses.choose_reaction(play, target, ways, attacker, weapon, aim.score)
+    attack = checks.roll(play, attacker, aim, "attack")
+    defense = checks.roll(play, target, ways[reaction], "defense") if reaction and reaction in ways else None
+    attack = checks.offer_favor(play, attacker, attack, "attack", target, defense)
+    defense = defense and checks.offer_favor(play, target, defense, "defense", attacker, attack)
+    against = defense.reading if defense else NO_DEFENSE
+    cell = cell_for(play.tables.outcomes, attack.grade, against.grade)
+    event.attack_check, event.reaction, event.defense_check = attack, reaction, defense
+    event.outcome = outcome_of(cell, attack.reading, against)
+    event.reason = _reason(cell, attack.reading, against, event.outcome)
+    return cell.defensive_move
+
+
+def _reason(cell: OutcomeCell, attack: Reading, defense: Reading, outcome: Outcome) -> str | None:
+    if cell.needs is None:
+        return "the defense was fumbled" if cell.defender == "fumble" and outcome in LANDED else None
+    winner = "defender" if outcome == "miss" else "attacker"
+    if cell.needs == "higherRoll" and attack.roll != defense.roll:
+        return f"the {winner} has the higher roll"
+    # It never says that the scores are equal, which would give a foe's away.
+    return "the attacker has the higher score" if winner == "attacker" else "the attacker's score is not the higher"
+
+
+def _gain_determination(play: Game, attacker: Fighter, cause: str) -> None:
+    if attacker.is_player and play.settings.determination_per_miss:
+        tallies.change(play, attacker, "determination", play.settings.determination_per_miss, cause)
+
+
+def spell_outcome(spell: Weapon, resisted: bool) -> Outcome:
+    return "hit" if not resisted else "graze" if spell.resisting == "halves" else "miss"
+
+
+def _cast(play: Game, caster: Fighter, held: list[Held], spell: Weapon, target: Fighter, stamina: int) -> None:
+    statuses.remedy(play, caster, "attacking")
+    targets = [target]
+    if spell.area:
+        targets += [
+            foe for foe in play.foes(caster) if foe is not target and arena.is_within(play, caster, foe, spell.range)
+        ]
+    resisted = True
+    for victim in targets:
+        if victim.is_down or caster.is_down or is_won(play):
+            continue
+        guard = holdings(play, victim)
+        event = Attacked(
+            attacker=caster.id, target=victim.id, weapon=spell.id, label=spell.title, outcome="hit", stamina=stamina
+        )
+        event.magic = True
+        if helpless := first(guard, "helpless"):
+            event.reason = f"the target is {helpless.label}"
+        else:
+            check = checks.roll(play, victim, defenses.resistance_trial(play, victim, guard, spell), "resistance")
+            statuses.use_up(victim, "defenseOrResistance")
+            event.defense_check = checks.offer_favor(play, victim, check, "resistance", caster)
+            event.outcome = spell_outcome(spell, event.defense_check.passed)
+        play.emit(event)
+        if event.outcome != "miss":
+            resisted = False
+            hits.take_hold(play, Cause(caster, victim, spell), held, guard, halved=event.outcome == "graze")
+    if resisted:
+        _gain_determination(play, caster, "a resisted spell")

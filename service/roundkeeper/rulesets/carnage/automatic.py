@@ -1,0 +1,95 @@
+"""How an automatic character plays its turn, one action at a time. Each either costs something or ends the turn."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from roundkeeper.engine.ruleset import Deed
+from roundkeeper.refusals import IllegalMove
+from roundkeeper.rulesets.carnage import acts, arena, attacks, intents, movement, statuses
+from roundkeeper.rulesets.carnage.blocks import RecoverWeapon
+from roundkeeper.rulesets.carnage.board import Grid
+from roundkeeper.rulesets.carnage.fighter import Fighter, Point
+from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.geometry import Survey, beeline, distance, in_sight, tall_points
+from roundkeeper.rulesets.carnage.holdings import Held, first, holdings
+
+# Surveying this many squares counts as one automatic action against the limit on work.
+_SQUARES_PER_ACTION = 200
+
+
+def auto_action(play: Game, fighter: Fighter) -> None:
+    held = holdings(play, fighter)
+    deed = None if first(held, "noActions") else _chore(play, fighter) or _assault(play, fighter, held)
+    (deed or play.end_turn)()
+
+
+def _chore(play: Game, fighter: Fighter) -> Deed | None:
+    """Getting up, and getting a weapon back."""
+    with suppress(IllegalMove):
+        if statuses.is_prone(play, fighter):
+            return acts.plan_stand_up(play, fighter)
+        for lost in fighter.lost_weapons:
+            if lost.state in ("dropped", "stuck"):
+                return acts.plan_recover_weapon(play, fighter, RecoverWeapon(weapon=lost.id))
+    return None
+
+
+def _targets(play: Game, fighter: Fighter, held: list[Held]) -> Iterator[Fighter]:
+    """The nearest first, with ties by roster."""
+    goader = intents.goader(play, held)
+    foes = [goader] if goader else play.foes(fighter)
+    if play.board.grid:
+        foes.sort(key=lambda foe: distance(fighter.point, foe.point))
+    else:
+        foes.sort(key=lambda foe: not arena.are_adjacent(fighter, foe))
+    return (foe for foe in foes if not first(holdings(play, foe), "concealed"))
+
+
+def _assault(play: Game, fighter: Fighter, held: list[Held]) -> Deed | None:
+    grid, weapons = play.board.grid, intents.usual_weapons(play, fighter, held)
+    target = next(_targets(play, fighter, held), None)
+    if target is None or not weapons:
+        return None
+    if grid:
+        # With an action table it goes near enough for any row that it might roll.
+        reach = min(weapon.range for weapon in weapons) if fighter.actions else weapons[0].range
+        if not arena.is_within(play, fighter, target, reach):
+            target, path = approach(play, grid, fighter, list(_targets(play, fighter, held)), reach)
+            if path := path[: movement.farthest(play, fighter, held)]:
+                return lambda: movement.walk(play, fighter, held, path)
+    with suppress(IllegalMove):
+        intent = intents.intend(play, fighter, target, None, None)
+        return lambda: attacks.carry_out(play, fighter, target, intent)
+    return None
+
+
+def approach(play: Game, grid: Grid, fighter: Fighter, foes: list[Fighter], reach: int) -> tuple[Fighter, list[Point]]:
+    """The foe who is the fewest steps from being in reach, and the path. With no way to any, it gets near the first."""
+    start, tall = fighter.point, tall_points(grid)
+    survey = Survey(grid, start, arena.obstacles(play, grid, fighter))
+    roster = {foe.id: index for index, foe in enumerate(play.foes(fighter))}
+    places = [(foe, foe.point, distance(start, foe.point) - reach) for foe in sorted(foes, key=lambda f: roster[f.id])]
+    found = None
+    for steps, ring in survey.rings():
+        for foe, place, fewest in places:
+            if fewest <= steps and (goals := _in_reach(survey, steps, ring, place, reach)):
+                goals = [point for point in goals if in_sight(tall, point, place)]
+                if goals:
+                    found = foe, min(goals, key=lambda point: beeline(point, place) + beeline(point, start))
+                    break
+        if found:
+            break
+    play.tape.work.spend(len(survey.steps_to) // _SQUARES_PER_ACTION)
+    place = foes[0].point
+    target, goal = found or (foes[0], min(survey.steps_to, key=lambda point: distance(point, place)))
+    return target, survey.path_to(goal)
+
+
+def _in_reach(survey: Survey, steps: int, ring: list[Point], place: Point, reach: int) -> list[Point]:
+    """The ring's squares that are within `reach` of `place`. It looks through whichever of the two is smaller."""
+    if (2 * reach + 1) ** 2 > len(ring):
+        return [point for point in ring if distance(point, place) <= reach]
+    span = range(-reach, reach + 1)
+    return [
+        point for dx in span for dy in span if survey.steps_to.get(point := (place[0] + dx, place[1] + dy)) == steps
+    ]

@@ -1,0 +1,215 @@
+"""Events that change what is written on a sheet: statuses, tallies, gear and skills."""
+
+from typing import Annotated, Literal
+
+from roundkeeper.engine.events import Event
+from roundkeeper.engine.veil import Names, SheetOf, Subject, shown
+from roundkeeper.rulesets.carnage.effects import Lasts
+from roundkeeper.rulesets.carnage.events.arena import counted, stamina_left
+from roundkeeper.rulesets.carnage.wording import tell_duration
+
+Tally = Literal["stamina", "aether", "exhaustion", "shock", "determination", "materials", "bonusMaterials"]
+GearChange = Literal["dropped", "stuck", "broken", "destroyed", "recovered", "repaired"]
+
+_GEAR = {
+    "dropped": "falls to the ground; an action recovers it",
+    "stuck": "is stuck; an action and an Athletics check free it",
+    "broken": "is broken until it is repaired",
+    "destroyed": "is destroyed",
+    "recovered": "is back in hand",
+    "repaired": "is repaired",
+}
+
+
+class StatusGained(Event):
+    """Someone gained a condition, or a passing bonus or penalty."""
+
+    type: Literal["statusGained"] = "statusGained"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject
+    label: str
+    condition: str | None
+    meaning: str
+    """What it does, in words."""
+    lasts: Lasts
+    turns: int | None
+
+    def tell(self, names: Names) -> str:
+        verb = "is" if self.condition else "has"
+        lasts = tell_duration(self.lasts, self.turns)
+        return f"{names(self.character)} {verb} {self.label}{f' {lasts}' if lasts else ''}: {self.meaning}."
+
+
+class StatusEnded(Event):
+    """A condition, bonus or penalty ended other than by being used."""
+
+    type: Literal["statusEnded"] = "statusEnded"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject
+    label: str
+    condition: str | None
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.character)} {'is no longer' if self.condition else 'no longer has'} {self.label}."
+
+
+class AmountRolled(Event):
+    """An effect rolled for its size or its length."""
+
+    type: Literal["amountRolled"] = "amountRolled"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject
+    cause: str
+    formula: str
+    faces: list[int]
+    total: int
+
+    def tell(self, names: Names) -> str:
+        return f"{self.cause}: {self.formula} comes to {self.total}."
+
+
+class TallyChanged(Event):
+    """One of a character's tallies rose or fell."""
+
+    type: Literal["tallyChanged"] = "tallyChanged"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject
+    tally: Tally
+    cause: str
+    amount: Annotated[int | None, SheetOf("character")]
+    total: Annotated[int | None, SheetOf("character")]
+
+    def tell(self, names: Names) -> str:
+        tally = "bonus Materials" if self.tally == "bonusMaterials" else self.tally.title()
+        if self.amount is None:
+            return f"{names(self.character)}'s {tally} changes ({self.cause})."
+        if self.amount == 0:
+            return f"{names(self.character)}'s {tally} stays at {self.total} ({self.cause})."
+        return f"{names(self.character)}: {tally} {self.amount:+} ({self.cause}), now {self.total}."
+
+
+class FavorChanged(Event):
+    """A player won or spent Favor of the Crowd."""
+
+    type: Literal["favorChanged"] = "favorChanged"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject
+    favor: bool
+    roll: int | None = None
+    """The roll that it was spent on."""
+
+    def tell(self, names: Names) -> str:
+        if self.favor:
+            return f"The stands roar: {names(self.character)} has Favor of the Crowd, good for one reroll."
+        return f"{names(self.character)} spends Favor of the Crowd to reroll the {self.roll}."
+
+
+class ArmorWorn(Event):
+    """A piece of armor rolled its durability die, or had it forced down."""
+
+    type: Literal["armorWorn"] = "armorWorn"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject
+    item: str
+    roll: int | None
+    """Null for a forced step."""
+    die: Annotated[int | None, SheetOf("character")]
+    next_die: Annotated[int | None, SheetOf("character")]
+    fired: bool
+
+    def tell(self, names: Names) -> str:
+        how = f"{self.roll} on the d{shown(self.die)}" if self.roll else "a forced step"
+        lead = f"Durability of {names(self.character)}'s {self.item}: {how}"
+        if self.fired:
+            return f"{lead}. It gives way, and protects no more until it is repaired."
+        if self.die is None:
+            return f"{lead}."
+        return f"{lead}, no change." if self.next_die == self.die else f"{lead}. The die is now a d{self.next_die}."
+
+
+class GearChanged(Event):
+    """A weapon, a piece of armor or a belt item was lost or made good."""
+
+    type: Literal["gearChanged"] = "gearChanged"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject
+    item: str
+    gear_change: GearChange
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.character)}'s {self.item} {_GEAR[self.gear_change]}."
+
+
+class Acted(Event):
+    """Someone began a Standard Action that is not an attack, or a rest. What came of it follows."""
+
+    type: Literal["acted"] = "acted"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject
+    label: str
+    stamina: Annotated[int | None, SheetOf("character")] = None
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.character)} {self.label}.{stamina_left(self.stamina)}"
+
+
+class NothingHappened(Event):
+    """An effect found nothing to work on."""
+
+    type: Literal["nothingHappened"] = "nothingHappened"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject
+    reason: str
+
+    def tell(self, names: Names) -> str:
+        return f"Nothing comes of it: {names(self.character)} {self.reason}."
+
+
+class SkillMarked(Event):
+    """A player's doubles marked a skill for improvement."""
+
+    type: Literal["skillMarked"] = "skillMarked"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject
+    skill: str
+
+    def tell(self, names: Names) -> str:
+        return f"Doubles: {names(self.character)}'s {self.skill} will improve after the fight."
+
+
+class SkillImproved(Event):
+    """A marked skill improved."""
+
+    type: Literal["skillImproved"] = "skillImproved"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject
+    skill: str
+    roll: int
+    amount: int
+    total: Annotated[int | None, SheetOf("character")]
+
+    def tell(self, names: Names) -> str:
+        before = None if self.total is None else self.total - self.amount
+        gain = f"gains {counted(self.amount, 'point')}, to {shown(self.total)}"
+        return f"{names(self.character)} rolls {self.roll} to beat {self.skill} {shown(before)}, and {gain}."
+
+
+class Adjusted(Event):
+    """The GM corrected a character, or the arena."""
+
+    type: Literal["adjusted"] = "adjusted"
+    ruleset: Literal["carnage"] = "carnage"
+    character: Subject | None
+    changed: list[str]
+    working: Annotated[str | None, SheetOf("character")]
+    """The fields with their new values."""
+
+    def tell(self, names: Names) -> str:
+        whom = names(self.character) if self.character else "the arena"
+        return f"The GM corrects {whom}: {self.working or ', '.join(self.changed)}."
+
+
+EVENTS = (
+    StatusGained, StatusEnded, AmountRolled, TallyChanged, FavorChanged, ArmorWorn, GearChanged, Acted,
+    NothingHappened, SkillMarked, SkillImproved, Adjusted,
+)  # fmt: skip

@@ -1,0 +1,22 @@
+"""The engine's `Play`, with this game's types."""
+
+from roundkeeper.engine.play import Play
+from roundkeeper.rulesets.carnage.board import Board
+from roundkeeper.rulesets.carnage.fighter import Fighter
+from roundkeeper.rulesets.carnage.settings import Settings
+from roundkeeper.rulesets.carnage.tables import Tables
+
+Game = Play[Fighter, Board, Settings, Tables]
+
+# Every tally stops here, well inside the 32 bits that GraphQL carries.
+CEILING = 1_000_000
+
+PURPOSES = (
+    "action", "attack", "defense", "resistance", "reroll", "fumble", "defensiveMove", "location", "critical", "damage",
+    "durability", "initiative", "halves", "momentum", "resolve", "bloodied", "effect", "check", "improvement",
+)  # fmt: skip
+
+
+def is_won(play: Game) -> bool:
+    """Nothing is rolled once this is so."""
+    return play.state.encounter is not None and play.decided
