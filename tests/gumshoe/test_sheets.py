@@ -14,6 +14,7 @@ from tests.gumshoe.table import (
     harm,
     health,
     hero,
+    person,
     pool,
     refused,
     villain,
@@ -99,3 +100,11 @@ def test_adjust_reaches_pools_viroware_stances_openings_and_the_clock():
 )
 def test_a_bad_correction_changes_nothing(command, says):
     refused(campaign(hero()), command, says)
+
+
+def test_leaving_out_the_role_never_turns_a_foe_into_a_player():
+    tables = {"creatures": [{"id": "rat", "name": "Rat", "sheet": {"health": 1}}]}
+    sitting = fight(hero(), villain(), tables=tables)
+    sitting.send(person("vic", None), person("bo", None))
+    sitting.send({"joinEncounter": {"side": "foes", "spawn": [{"creature": "rat"}]}})
+    assert [sitting.character(id).role for id in ("vic", "rat-1", "bo")] == ["major", "minor", "player"]

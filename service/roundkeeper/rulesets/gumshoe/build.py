@@ -34,7 +34,7 @@ def build(play: Game, id: str, name: str, sheet: Sheet, old: Fighter | None) -> 
     fighter = Fighter(
         id=id,
         name=name,
-        role=sheet.role,
+        role=sheet.role or (old.role if old else "player"),
         health=sheet.health,
         current_health=sheet.health,
         hit_threshold=sheet.hit_threshold,
@@ -94,4 +94,5 @@ def creature(play: Game, id: str) -> tuple[str, Sheet]:
     creatures = play.tables.book.creatures
     if id not in creatures:
         raise InvalidInput(f"There is no creature {quoted(id)}. {suggest(id, creatures)}")
-    return creatures[id].name, creatures[id].sheet
+    row = creatures[id]
+    return row.name, row.sheet if row.sheet.role else row.sheet.model_copy(update={"role": "minor"})

@@ -95,8 +95,11 @@ class Policies(Model):
 class Sheet(Model):
     """A GUMSHOE character."""
 
-    role: Role = "player"
-    """A minor foe is down at 0 Health and scores no criticals. A major foe follows the players' rules."""
+    role: Role | None = Field(None, examples=["player"])
+    """A minor foe is down at 0 Health and scores no criticals. A major foe follows the players' rules.
+
+    By default `player`, or `minor` for a creature. A replaced sheet keeps its role.
+    """
     health: Positive = Field(examples=[11])
     """The full value."""
     current_health: Number | None = None
