@@ -147,6 +147,9 @@ class Campaign:
         if attacks and self.kit.ruleset.odds and whim.random() < 0.1:
             self.sending = {"odds": (attack := whim.choice(attacks))}
             checks.check_odds(sitting, attack)
+        if state.encounter and not sitting.prompt and whim.random() < 0.04:
+            self.sending = {"endEncounter": {}}
+            checks.check_early_close(sitting, self.kit)
         closing = sitting.game.pause and sitting.game.pause.name == "end_encounter"
         if state.encounter and not state.encounter.over and not closing and whim.random() < 0.04:
             self.sending = {"simulate": {}}

@@ -44,7 +44,7 @@ def check_state(sitting, kit):
     for character in state.characters:
         health, max_health, _ = ruleset.vitals(character)
         assert health <= max_health, f"{character.id} has {health} of {max_health} Health"
-    kit.check(state)
+    kit.check(state, sitting.game.pause and sitting.game.pause.name)
     if (fight := state.encounter) and not sitting.prompt:
         cast = {character.id: character for character in state.characters}
         members = [id for side in fight.sides for id in side.members]
@@ -61,7 +61,16 @@ def check_accepted(sitting, move, kit, sender):
         check_result(trial, trial.send(move.command, sender=sender))
     except Refusal as refusal:
         raise AssertionError(f"a listed move was refused: {refusal.detail} {json.dumps(move.command)}") from refusal
-    kit.check(trial.state)
+    check_state(trial, kit)
+
+
+def check_early_close(sitting, kit):
+    trial = fork(sitting)
+    check_result(trial, trial.send({"endEncounter": {}}))
+    while trial.prompt:
+        check_state(trial, kit)
+        check_result(trial, trial.send({"answer": {"default": True}}))
+    check_state(trial, kit)
 
 
 def attempt(sitting, command, sender):

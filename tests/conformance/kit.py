@@ -34,8 +34,8 @@ class Kit:
         """Commands of a GM's that `moves` does not list. They may be illegal just now."""
         return []
 
-    def check(self, state):
-        """Asserts that nothing in the state is illegal."""
+    def check(self, state, paused):
+        """Asserts that nothing in the state is illegal. `paused` names the command that waits for an answer, if any."""
 
     def marker(self):
         """No honest number in a fight has four digits, and this one keeps them through any wounds."""

@@ -84,7 +84,7 @@ class CarnageKit(Kit):
             {"adjust": {"character": someone.id, "carnage": {"currentHealth": self.rng.randint(0, 3)}}},
         ]
 
-    def check(self, state):
+    def check(self, state, paused):
         fight, grid = state.encounter, state.board.grid
         fighting = [id for side in fight.sides for id in side.members] if fight else []
         taken = {(piece.x, piece.y) for piece in (grid and grid.cover) or ()}
@@ -101,8 +101,8 @@ class CarnageKit(Kit):
             if fighter.id not in fighting or grid is None:
                 assert fighter.square is None, f"{fighter.id} has a square but no grid"
             elif fighter.square is None:
-                # Halves may wait on a physical die.
-                assert not fight.order, f"{fighter.id} has no square"
+                # The start and the close of a fight may each wait on a physical die.
+                assert paused in ("start_encounter", "end_encounter"), f"{fighter.id} has no square"
             elif not fighter.is_down:
                 x, y = fighter.point
                 assert 0 <= x < grid.width and 0 <= y < grid.height, f"{fighter.id} is off the grid"

@@ -61,7 +61,7 @@ class GumshoeKit(Kit):
             {"adjust": {"character": someone.id, "gumshoe": self.rng.choice(corrections)}},
         ]
 
-    def check(self, state):
+    def check(self, state, paused):
         fighting = [id for side in state.encounter.sides for id in side.members] if state.encounter else []
         for fighter in state.characters:
             for ability in fighter.abilities:

@@ -13,7 +13,7 @@ class TinyKit(Kit):
     def settings(self):
         return {"hitsOn": self.rng.randint(1, 4)}
 
-    def check(self, state):
+    def check(self, state, paused):
         for brawler in state.characters:
             assert brawler.health >= 0 and brawler.ducks >= 0, f"{brawler.id} is below 0"
 
