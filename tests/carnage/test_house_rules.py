@@ -38,6 +38,7 @@ def test_replacing_a_character_keeps_what_the_body_omits():
         ({"weapons": [SWORD | {"damage": "99d6"}]}, "/weapons/0/damage", "more than 20 dice"),
         ({"weapons": [SWORD | {"damage": ""}]}, "/weapons/0/damage", "not an amount"),
         ({"weapons": [SWORD | {"damageType": "slash"}]}, "/weapons/0/damageType", "Did you mean 'slashing'"),
+        ({"weapons": [SWORD | {"modifiers": [{"kind": "swift"}]}]}, "/weapons/0/modifiers", "does nothing"),
         ({"weapons": [SWORD, SWORD]}, "/weapons", "given twice"),
         ({"armor": [MAIL | {"durability": 7}]}, "/armor/0/durability", "not 7"),
         ({"armor": [MAIL, MAIL | {"id": "more"}]}, "/armor", "slot 'body' is given twice"),

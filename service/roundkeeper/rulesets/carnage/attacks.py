@@ -100,8 +100,9 @@ def _oppose(
     """Fills in the event. True if a miss would earn the defender a Defensive Move."""
     aim = defenses.attack_trial(play, attacker, held, weapon, guard)
     covered = defenses.is_covered(play, attacker, target, weapon, cover)
-    ways = defenses.ways_to_defend(play, target, guard, may_parry=not first(held, "savage"), covered=covered)
-    reaction = defenses.choose_reaction(play, target, ways, attacker, weapon, aim.score)
+    savage = first(held, "savage") is not None
+    ways = defenses.ways_to_defend(play, target, guard, may_parry=not savage, covered=covered)
+    reaction = defenses.choose_reaction(play, target, ways, attacker, weapon, aim.score, savage=savage)
     attack = checks.roll(play, attacker, aim, "attack")
     defense = checks.roll(play, target, ways[reaction], "defense") if reaction and reaction in ways else None
     attack = checks.offer_favor(play, attacker, attack, "attack", target, defense)
@@ -115,13 +116,16 @@ def _oppose(
 
 
 def _reason(cell: OutcomeCell, attack: Reading, defense: Reading, outcome: Outcome) -> str | None:
+    landed = outcome in LANDED
     if cell.needs is None:
-        return "the defense was fumbled" if cell.defender == "fumble" and outcome in LANDED else None
-    winner = "defender" if outcome == "miss" else "attacker"
+        if cell.defender == "fumble":
+            return "the defense was fumbled" if landed else "both fumbled"
+        return "the defense was a critical" if cell.defender == "critical" and outcome == "miss" else None
     if cell.needs == "higherRoll" and attack.roll != defense.roll:
-        return f"the {winner} has the higher roll"
+        return f"the {'attacker' if landed else 'defender'} has the higher roll"
+    tie = "the rolls are equal" if cell.needs == "higherRoll" else "neither did better"
     # It never says that the scores are equal, which would give a foe's away.
-    return "the attacker has the higher score" if winner == "attacker" else "the attacker's score is not the higher"
+    return f"{tie}, and the attacker's score is {'higher' if landed else 'no higher'}"
 
 
 def _gain_determination(play: Game, attacker: Fighter, cause: str) -> None:

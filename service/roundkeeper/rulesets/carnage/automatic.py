@@ -69,20 +69,19 @@ def approach(play: Game, grid: Grid, fighter: Fighter, foes: list[Fighter], reac
     survey = Survey(grid, start, arena.obstacles(play, grid, fighter))
     roster = {foe.id: index for index, foe in enumerate(play.foes(fighter))}
     places = [(foe, foe.point, distance(start, foe.point) - reach) for foe in sorted(foes, key=lambda f: roster[f.id])]
-    found = None
+    looked_at = 0
     for steps, ring in survey.rings():
+        looked_at += len(ring)
         for foe, place, fewest in places:
-            if fewest <= steps and (goals := _in_reach(survey, steps, ring, place, reach)):
-                goals = [point for point in goals if in_sight(tall, point, place)]
-                if goals:
-                    found = foe, min(goals, key=lambda point: beeline(point, place) + beeline(point, start))
-                    break
-        if found:
-            break
-    play.tape.work.spend(len(survey.steps_to) // _SQUARES_PER_ACTION)
-    place = foes[0].point
-    target, goal = found or (foes[0], min(survey.steps_to, key=lambda point: distance(point, place)))
-    return target, survey.path_to(goal)
+            if fewest <= steps:
+                goals = _in_reach(survey, steps, ring, place, reach)
+                looked_at += 1 + len(goals) * min(reach, max(grid.width, grid.height))
+                if goals := [point for point in goals if in_sight(tall, point, place)]:
+                    return foe, survey.path_to(min(goals, key=lambda p: beeline(p, place) + beeline(p, start)))
+        play.tape.work.spend(looked_at // _SQUARES_PER_ACTION)
+        looked_at %= _SQUARES_PER_ACTION
+    nearest = foes[0].point
+    return foes[0], survey.path_to(min(survey.steps_to, key=lambda point: distance(point, nearest)))
 
 
 def _in_reach(survey: Survey, steps: int, ring: list[Point], place: Point, reach: int) -> list[Point]:

@@ -122,7 +122,7 @@ def weapon_blow(
     blow.steps += [(each.term(), True) for each in held if each.kind == "damageDealt"]
     if protection:
         left = max(0, protection - sum(each.value for each in held if each.kind == "penetrating"))
-        label = "Protection" if left == protection else "Protection, penetrated,"
+        label = "Protection" if left == protection else "Protection after Penetrating"
         # What is left of it would give away either sheet, so it takes the one that may be closed.
         owner = attacker if target.is_player and left < protection else target
         blow.steps.append((Term(label=label, value=-left, of=owner.id), False))

@@ -119,7 +119,7 @@ def _status(it: Impact) -> None:
     if effect.part and part is None:
         _, part = it.play.lookup(arms.parts_of(it.play, it.fighter), by=it.cause.owner, purpose="effect")
     lasts, turns = it.duration()
-    modifiers = [modifier.model_copy(deep=True) for modifier in effect.modifiers]
+    modifiers = list(effect.modifiers)
     status = Status(
         name=it.cause.label, modifiers=modifiers, lasts=lasts, turns=turns, part=part.name if part else None
     )

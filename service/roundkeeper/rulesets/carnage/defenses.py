@@ -7,7 +7,7 @@ from roundkeeper.rulesets.carnage.blows import scopes_of
 from roundkeeper.rulesets.carnage.fighter import Fighter
 from roundkeeper.rulesets.carnage.game import Game
 from roundkeeper.rulesets.carnage.gear import Weapon
-from roundkeeper.rulesets.carnage.geometry import has_cover
+from roundkeeper.rulesets.carnage.geometry import cover_points, has_cover
 from roundkeeper.rulesets.carnage.grades import Trial
 from roundkeeper.rulesets.carnage.holdings import COMBAT_SKILL, MAGIC_RESISTANCE, Held, first, trial
 from roundkeeper.rulesets.carnage.questions import Defense, HowToDefend
@@ -29,7 +29,7 @@ def resistance_trial(play: Game, target: Fighter, guard: list[Held], spell: Weap
 
 def is_covered(play: Game, attacker: Fighter, target: Fighter, weapon: Weapon, stated: bool) -> bool:
     grid = play.board.grid
-    return weapon.range > 1 and (has_cover(grid, target.point, attacker.point) if grid else stated)
+    return weapon.range > 1 and (has_cover(cover_points(grid), target.point, attacker.point) if grid else stated)
 
 
 def ways_to_defend(play: Game, defender: Fighter, guard: list[Held], *, may_parry: bool, covered: bool) -> Ways:
@@ -61,7 +61,14 @@ def standing_reaction(defender: Fighter, ways: Ways) -> Reaction:
 
 
 def choose_reaction(
-    play: Game, defender: Fighter, ways: Ways, attacker: Fighter, weapon: Weapon, score: Score | None
+    play: Game,
+    defender: Fighter,
+    ways: Ways,
+    attacker: Fighter,
+    weapon: Weapon,
+    score: Score | None,
+    *,
+    savage: bool = False,
 ) -> Reaction | None:
     """None if it cannot defend. A defense that is chosen counts from here on."""
     if not ways:
@@ -76,6 +83,7 @@ def choose_reaction(
             attack_score=score,
             defenses=[Defense(reaction=way, skill=t.skill, score=t.score, edge=t.edge) for way, t in ways.items()],
             best=reaction,
+            savage=savage,
         )
         option = play.choose(question, by=defender, policy="ask").option
         reaction = next((way for way in ways if way == option), "decline")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 from pydantic.alias_generators import to_camel
 
 from roundkeeper.rulesets.carnage.amounts import Dice, SignedDice, is_negative
@@ -70,7 +70,15 @@ class Modifier(Model):
         return self
 
 
+def _bearing_on_an_attack(modifiers: list[Modifier]) -> list[Modifier]:
+    for modifier in modifiers:
+        if modifier.kind not in (*_SCOPED, "savage", "disablesLimb"):
+            raise ValueError(f"a {modifier.kind} modifier does nothing within one attack: use an ability or an effect")
+    return modifiers
+
+
 Modifiers = Annotated[list[Modifier], Field(max_length=10)]
+AttackModifiers = Annotated[Modifiers, AfterValidator(_bearing_on_an_attack)]
 
 # For each kind of effect, the fields that it needs and the further ones that it may have.
 _FIELDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from roundkeeper.engine.tables import Row, RowT, check_rows
 from roundkeeper.engine.working import Outcome
-from roundkeeper.rulesets.carnage.effects import Effects, Modifiers, Provenance
+from roundkeeper.rulesets.carnage.effects import AttackModifiers, Effects, Modifiers, Provenance
 from roundkeeper.rulesets.carnage.gear import Weapon
 from roundkeeper.rulesets.carnage.settings import Points, Price
 from roundkeeper.rulesets.carnage.sheet import Category, Sheet
@@ -106,7 +106,7 @@ class DesperateMove(Entry):
     """A strong attack that Determination buys."""
 
     cost: Price
-    modifiers: Modifiers
+    modifiers: AttackModifiers
     """In force for this attack."""
     drawbacks: Effects = []
     """What follows it, hit or miss."""

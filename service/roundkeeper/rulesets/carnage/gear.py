@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from roundkeeper.rulesets.carnage.amounts import Dice
-from roundkeeper.rulesets.carnage.effects import Effects, Modifiers, WeaponState
+from roundkeeper.rulesets.carnage.effects import AttackModifiers, Effects, Modifiers, WeaponState
 from roundkeeper.shapes import Amount, Id, Model, Name, Positive
 
 Resisting = Literal["avoids", "halves"]
@@ -37,7 +37,7 @@ class Weapon(Model):
     """The spell strikes every foe in range."""
     drain_percent: Annotated[int, Field(ge=0, le=100)] = 0
     """The attacker heals this share of the damage, rounded up."""
-    modifiers: Modifiers = []
+    modifiers: AttackModifiers = []
     """In force while attacking with it."""
     effects: Effects = []
     """What else happens when it lands."""

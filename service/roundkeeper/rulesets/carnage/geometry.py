@@ -41,12 +41,12 @@ def in_sight(tall: Collection[Point], one: Point, other: Point) -> bool:
     )
 
 
-def has_cover(grid: Grid, target: Point, attacker: Point) -> bool:
+def has_cover(cover: Collection[Point], target: Point, attacker: Point) -> bool:
     """Next to a piece of cover that lies toward the attacker."""
     x, y = target
     return distance(target, attacker) > 1 and any(
-        distance(piece.point, target) == 1 and (piece.x - x) * (attacker[0] - x) + (piece.y - y) * (attacker[1] - y) > 0
-        for piece in grid.cover or ()
+        (x + across, y + down) in cover and across * (attacker[0] - x) + down * (attacker[1] - y) > 0
+        for across, down in STEPS
     )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from roundkeeper.engine.veil import shown
 from roundkeeper.engine.working import Outcome, Score
 from roundkeeper.rulesets.carnage.entries import Grade, OutcomeCell
 from roundkeeper.shapes import Output
@@ -55,9 +54,10 @@ class Check(Output):
         return Reading(self.roll, self.grade, self.score.value)
 
     def tell(self) -> str:
-        notes = [] if self.first_face is None else [f"rerolled from {shown(self.first_face)}"]
+        notes = [] if self.first_face is None else [f"rerolled from {self.first_face}"]
         if self.edge:
-            notes.append(self.edge.title() + ("" if self.roll == self.face else f" turns {self.face} round"))
+            swapped = "" if self.roll == self.face else f"{self.face:02} swapped by "
+            notes.append(swapped + self.edge.title())
         note = f" ({', '.join(notes)})" if notes else ""
         return f"{self.roll}{note} against {self.score.tell()}, a {self.grade}"
 

@@ -107,7 +107,7 @@ def _please_the_crowd(play: Game, attacker: Fighter, critical: bool) -> None:
 def _disable_limb(play: Game, target: Fighter, struck: Part) -> None:
     """The limb that was struck, or else the first that still works."""
     held = [status.name for status in target.statuses]
-    names = (f"a disabled {part.name}" for part in [struck, *arms.parts_of(play, target)] if part.limb)
+    names = (f"Disabled {part.name}" for part in [struck, *arms.parts_of(play, target)] if part.limb)
     name = next((name for name in names if name not in held), None)
     if name is None:
         play.emit(NothingHappened(character=target.id, reason="has no limb to disable"))

@@ -13,7 +13,7 @@ from roundkeeper.rulesets.carnage.events.arena import counted
 from roundkeeper.rulesets.carnage.fighter import Fighter, Point
 from roundkeeper.rulesets.carnage.game import Game
 from roundkeeper.rulesets.carnage.gear import Weapon
-from roundkeeper.rulesets.carnage.geometry import Survey, beeline, distance, has_cover
+from roundkeeper.rulesets.carnage.geometry import Survey, beeline, cover_points, distance, has_cover
 from roundkeeper.rulesets.carnage.holdings import Held, holdings
 from roundkeeper.rulesets.carnage.wording import tell_drawback, tell_modifiers
 
@@ -58,7 +58,8 @@ def candidates(play: Game, fighter: Fighter) -> Iterator[Candidate]:
         yield from _steps(play, fighter, held, foes)
     short = action - tallies.spare_stamina(play, fighter, held) % action
     for amount in dict.fromkeys((short, action)):
-        label = f"Take {amount} Exhaustion for {amount} Stamina"
+        shock = sum(s.shock for s in play.tables.exhaustion if 0 < s.at - fighter.exhaustion <= amount)
+        label = f"Take {amount} Exhaustion for {amount} Stamina" + (f", and up to {shock} Shock" if shock else "")
         yield _act(fighter, label, {"takeExhaustion": {"amount": amount}}, exhaustion=amount)
     yield _act(fighter, "End the turn", {"endTurn": {}})
 
@@ -135,7 +136,8 @@ def _walks(play: Game, grid: Grid, fighter: Fighter, held: list[Held], foes: lis
         toward = min(near, key=lambda p: (distance(p, nearest.point), steps_to[p], beeline(p, nearest.point)))
         goals.setdefault(toward, f"toward {nearest.name}")
         goals.setdefault(min(near, key=lambda p: (-gap(p), steps_to[p], beeline(p, start))), "away from the foes")
-    if shelter := next((point for point in within if has_cover(grid, point, nearest.point)), None):
+    cover = cover_points(grid)
+    if shelter := next((point for point in within if has_cover(cover, point, nearest.point)), None):
         goals.setdefault(shelter, f"into cover from {nearest.name}")
     for (x, y), where in goals.items():
         if squares := steps_to[x, y]:

@@ -27,13 +27,15 @@ class HowToDefend(Question):
     attack_score: Score | None
     defenses: list[Defense]
     best: Reaction
+    savage: bool
 
     def tell(self, names: Names) -> str:
         defender = names(self.defender)
         if self.attack_score is None:
             return f"{names(self.about)}'s {self.weapon} swings wide, at {defender}. Does {defender} dodge?"
         score = "" if self.attack_score.total is None else f", at {self.attack_score.tell()}"
-        return f"{names(self.about)} attacks {defender} with {self.weapon}{score}. How does {defender} defend?"
+        savage = " It cannot be parried." if self.savage else ""
+        return f"{names(self.about)} attacks {defender} with {self.weapon}{score}.{savage} How does {defender} defend?"
 
     def options(self, names: Names) -> list[Option]:
         offered = [

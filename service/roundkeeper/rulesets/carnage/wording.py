@@ -84,7 +84,8 @@ def _tell_modifier(modifier: Modifier, strength: int, part: str | None) -> str:
 
 def tell_drawback(effect: Effect) -> str:
     if effect.kind == "status":
-        return tell_modifiers(effect.modifiers)
+        lasts = f"for {effect.turns} turns" if effect.turns else _DURATIONS[effect.lasts or "fight"]
+        return f"{tell_modifiers(effect.modifiers)} {lasts}".strip()
     if effect.condition:
         return f"{effect.condition.title()} {effect.amount or ''}".strip()
     return f"{effect.amount or ''} {effect.weapon_state or effect.kind}".strip()

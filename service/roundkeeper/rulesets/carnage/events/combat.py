@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from roundkeeper.engine.events import Event
-from roundkeeper.engine.veil import Bystander, Names, SheetOf, Subject, shown
+from roundkeeper.engine.veil import Bystander, Names, SheetOf, Subject
 from roundkeeper.engine.working import Outcome, Score, Term
 from roundkeeper.rulesets.carnage.blocks import Reaction
 from roundkeeper.rulesets.carnage.events.arena import stamina_left
@@ -184,11 +184,8 @@ class Healed(Event):
     health: Annotated[int | None, SheetOf("character")]
 
     def tell(self, names: Names) -> str:
-        if self.amount == 0:
-            return f"{names(self.character)} regains no Health from {self.cause}.{health_left(self.health)}"
-        return (
-            f"{names(self.character)} regains {shown(self.amount)} Health from {self.cause}.{health_left(self.health)}"
-        )
+        amount = "" if self.amount is None else f"{self.amount or 'no'} "
+        return f"{names(self.character)} regains {amount}Health from {self.cause}.{health_left(self.health)}"
 
 
 class Bloodied(Event):

@@ -12,12 +12,12 @@ Tally = Literal["stamina", "aether", "exhaustion", "shock", "determination", "ma
 GearChange = Literal["dropped", "stuck", "broken", "destroyed", "recovered", "repaired"]
 
 _GEAR = {
-    "dropped": "falls to the ground; an action recovers it",
-    "stuck": "is stuck; an action and an Athletics check free it",
-    "broken": "is broken until it is repaired",
-    "destroyed": "is destroyed",
-    "recovered": "is back in hand",
-    "repaired": "is repaired",
+    "dropped": "drops {}; picking it up is an action",
+    "stuck": "gets {} stuck; freeing it takes an action and an Athletics check",
+    "broken": "cannot use {} again until it is repaired",
+    "destroyed": "loses {} for good",
+    "recovered": "has {} back in hand",
+    "repaired": "repairs {}",
 }
 
 
@@ -35,9 +35,10 @@ class StatusGained(Event):
     turns: int | None
 
     def tell(self, names: Names) -> str:
-        verb = "is" if self.condition else "has"
+        who = names(self.character)
+        lead = f"{who} is {self.label}" if self.condition else f"{self.label}, on {who}"
         lasts = tell_duration(self.lasts, self.turns)
-        return f"{names(self.character)} {verb} {self.label}{f' {lasts}' if lasts else ''}: {self.meaning}."
+        return f"{lead}{f' {lasts}' if lasts else ''}: {self.meaning}."
 
 
 class StatusEnded(Event):
@@ -50,7 +51,8 @@ class StatusEnded(Event):
     condition: str | None
 
     def tell(self, names: Names) -> str:
-        return f"{names(self.character)} {'is no longer' if self.condition else 'no longer has'} {self.label}."
+        who = names(self.character)
+        return f"{who} is no longer {self.label}." if self.condition else f"{self.label} ends for {who}."
 
 
 class AmountRolled(Event):
@@ -137,7 +139,7 @@ class GearChanged(Event):
     gear_change: GearChange
 
     def tell(self, names: Names) -> str:
-        return f"{names(self.character)}'s {self.item} {_GEAR[self.gear_change]}."
+        return f"{names(self.character)} {_GEAR[self.gear_change].format(self.item)}."
 
 
 class Acted(Event):
@@ -189,9 +191,11 @@ class SkillImproved(Event):
     total: Annotated[int | None, SheetOf("character")]
 
     def tell(self, names: Names) -> str:
-        before = None if self.total is None else self.total - self.amount
-        gain = f"gains {counted(self.amount, 'point')}, to {shown(self.total)}"
-        return f"{names(self.character)} rolls {self.roll} to beat {self.skill} {shown(before)}, and {gain}."
+        lead = f"{names(self.character)}'s {self.skill} improves by {counted(self.amount, 'point')}"
+        if self.total is None:
+            return f"{lead}."
+        before = self.total - self.amount
+        return f"{lead}, to {self.total}: {self.roll} {'beats' if self.roll > before else 'does not beat'} {before}."
 
 
 class Adjusted(Event):
