@@ -123,7 +123,7 @@ def _reason(cell: OutcomeCell, attack: Reading, defense: Reading, outcome: Outco
         return "the defense was a critical" if cell.defender == "critical" and outcome == "miss" else None
     if cell.needs == "higherRoll" and attack.roll != defense.roll:
         return f"the {'attacker' if landed else 'defender'} has the higher roll"
-    tie = "the rolls are equal" if cell.needs == "higherRoll" else "neither did better"
+    tie = "the rolls are equal" if cell.needs == "higherRoll" else "the grades are even"
     # It never says that the scores are equal, which would give a foe's away.
     return f"{tie}, and the attacker's score is {'higher' if landed else 'no higher'}"
 
