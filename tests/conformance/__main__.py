@@ -24,8 +24,11 @@ def run(ruleset, fights, first, light):
             if not faults[kind]:
                 print(f"\n{ruleset.id}, campaign {number}, at {json.dumps(campaign.sending)}")
                 traceback.print_exception(fault, limit=-4, file=sys.stdout)
+                sys.stdout.flush()
             faults[kind].append(number)
         seen += campaign.seen
+        if done and done % (100 * FIGHTS) == 0:
+            print(f"{ruleset.id}: {seen['fights']:,} fights so far", file=sys.stderr)
     totals = (
         "fights",
         "fights won",

@@ -78,6 +78,8 @@ class Casting:
             {"attack": {"attacker": someone.id, "target": rng.choice(state.characters).id}},
         ]
         if benched:
+            # Spends are made in the open, so a foe who beat another foe's marked threshold would show it.
+            side = "foes" if self.marked and benched[0].startswith(FOES) else side
             commands += [
                 {"joinEncounter": {"side": side, "members": benched, **self.block(self.kit.join_block(benched))}}
             ] * 2

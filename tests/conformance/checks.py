@@ -104,9 +104,7 @@ def check_undo(sitting, earlier):
 def check_replay(sitting, settings):
     again = Sitting(sitting.game.ruleset, sitting.game.seed, settings)
     for result in sitting.results:
-        command = json.loads(json.dumps(result.command))
-        command[result.operation]["expectedVersion"] = result.version - 1
-        replayed = again.send(command)
+        replayed = again.send(json.loads(json.dumps(result.command)))
         assert replayed.digest == result.digest, f"the replay differs at version {result.version}"
     assert again.game == sitting.game, "the replay ends in another state"
     pack = sitting.shelf.pack(sitting.state.rules)

@@ -30,7 +30,11 @@ class Onlookers:
 
     def check(self, what, shown, viewer):
         words = [word for id, name in self.hidden.items() if id not in viewer.characters for word in (id, name)]
-        markers = [MARKED_NUMBER, re.escape(self.sitting.game.seed), *(rf"{re.escape(word)}(?!\d)" for word in words)]
+        markers = [
+            MARKED_NUMBER,
+            re.escape(self.sitting.game.seed),
+            *(rf"(?<![\w-]){re.escape(word)}(?!\d)" for word in words),
+        ]
         text = NOT_SHEET_VALUES.sub("", to_json(shown).decode())
         found = re.search("|".join(markers), text)
         assert not found, f"{what} shows a secret: {text[max(0, found.start() - 200) : found.end() + 80]}"
