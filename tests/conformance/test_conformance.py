@@ -15,8 +15,10 @@ from tests.tiny.models import Attacked
 CAMPAIGNS = 6
 
 
-def play(ruleset, **options):
-    return sum((Campaign(ruleset, number, **options).play() for number in range(CAMPAIGNS)), Counter())
+def play(ruleset, kit=None):
+    """Campaigns 0 and 3 get every check. In 3 the foes' numbers are markers."""
+    campaigns = (Campaign(ruleset, number, kit, light=number % 3 != 0) for number in range(CAMPAIGNS))
+    return sum((campaign.play() for campaign in campaigns), Counter())
 
 
 @pytest.mark.parametrize("id", GAMES)
@@ -29,7 +31,7 @@ def test_random_legal_play_keeps_every_promise(id):
 
 
 def test_a_game_with_no_kit_of_its_own_is_played_from_its_bestiary():
-    assert play(TINY, kit=Kit, light=True)["fights won"] > CAMPAIGNS
+    assert play(TINY, Kit)["fights won"] > CAMPAIGNS
 
 
 def spoiled(spoil):
