@@ -202,7 +202,7 @@ class Failed(Event):
 
     type: Literal["failed"] = "failed"
     cause: str | None
-    """Only the GM sees it."""
+    """Only the GM sees it, and whoever sent a free roll."""
 
     def tell(self, names: Names) -> str:
         return f"The command stops here. {self.cause or ''}".strip()

@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from roundkeeper.dice import Stream
 from roundkeeper.engine.answers import blocked_by, check_prompt_id, claim_dice, read_reply, supplied_faces
-from roundkeeper.engine.commands import NEWEST_REVISION, ORDERS, Order, Settings
+from roundkeeper.engine.commands import NEWEST_REVISION, ORDERS, Order, Settings, Undo
 from roundkeeper.engine.contract import Contract
 from roundkeeper.engine.cover import Cover, Secrets, cover_of, word_prompt
 from roundkeeper.engine.digests import first_digest, next_digest
@@ -222,7 +222,8 @@ def command_at(index: int, name: str) -> Iterator[None]:
 
 
 def logged(order: Order) -> dict[str, Any]:
-    return order.model_dump(exclude_unset=True, exclude=_NOT_LOGGED)
+    # An undo is not valid without its expected version.
+    return order.model_dump(exclude_unset=True, exclude={"include"} if isinstance(order, Undo) else _NOT_LOGGED)
 
 
 def _actor(name: str, order: Any, game: Game) -> str | None:

@@ -24,18 +24,19 @@ def view_result(contract: Contract, result: Json, cover: Cover, own: Collection[
     now = Secrets([id for id in cover.hidden if id not in cover.revealed], cover.closed).veil(own)
     tracker = view_tracker(result["tracker"] and Tracker.model_validate(result["tracker"]), now)
     prompt = view_prompt(cover.asking, now, own)
+    is_free_roll = result["operation"] in ("roll", "draw")
+    is_own_roll = is_free_roll and is_sender
     seen = result | {
-        "events": _events(contract, result["events"], cover, veil),
+        "events": result["events"] if is_own_roll else _events(contract, result["events"], cover, veil),
         "dice": [used for used in result["dice"] if used["by"] not in veil.hidden],
-        # The GM's spare faces may be meant for a later roll.
-        "unusedDice": result["unusedDice"] if is_sender else [],
+        # The GM's spare faces may be meant for a later roll, and may turn up in the answer to a prompt.
+        "unusedDice": [spare for spare in result["unusedDice"] if is_own_roll or (is_sender and spare["by"] in own)],
         "command": result["command"] if is_sender else _command(result, cover, veil),
         "prompt": prompt and prompt.model_dump(),
         "tracker": tracker and tracker.model_dump(),
         "table": None,
         "actor": None,
     }
-    is_free_roll = result["operation"] in ("roll", "draw")
     if is_free_roll and not is_sender and (cover.secret or cover.actor in veil.hidden):
         seen |= {"events": [], "dice": [], "command": None, "roll": None, "drawn": None}
     if not seen["events"] and seen["command"] is None:
