@@ -10,6 +10,7 @@ import structlog
 from redis.asyncio import Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
+from redis.exceptions import ResponseError
 
 T = TypeVar("T")
 
@@ -83,6 +84,9 @@ class Cache:
             return None
         try:
             answer = await call(self._redis)
+        except ResponseError:
+            # It is there, but one key holds junk. Pausing would drop the write that mends it.
+            return None
         # Whatever a broken Redis makes its client raise, the service does without it.
         except Exception as error:
             if not self._away_until:

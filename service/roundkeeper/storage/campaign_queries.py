@@ -11,8 +11,9 @@ from sqlalchemy import (
     bindparam,
     cast,
     column,
+    exists,
+    false,
     func,
-    literal_column,
     or_,
     select,
     true,
@@ -21,7 +22,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.sql.selectable import CTE
 
 from roundkeeper.storage.database import Statement
-from roundkeeper.storage.tables import campaigns, creations, entries, packs, tokens, undo_states
+from roundkeeper.storage.tables import campaigns, creations, entries, metadata, packs, tokens, undo_states
 
 _GAME = ("version", "digest", "position", "state", "pause", "undoable", "undo_depth")
 _LISTED = campaigns.c["id", "name", "external_id", "ruleset", "version", "created_at"]
@@ -41,7 +42,8 @@ def _bound(table: Table, *names: str) -> dict[str, Any]:
     return {name: bindparam(name, type_=table.c[name].type) for name in names}
 
 
-PING = Statement(select(literal_column("1")))
+# It names every table and column, so it also fails on a database that is not migrated.
+PING = Statement(select(*(exists(select(table).where(false())) for table in metadata.sorted_tables)))
 
 GAME = Statement(_game)
 # One statement, so that the game and the key are read at the same moment.

@@ -51,6 +51,8 @@ class Database:
         self._room_for_transactions = asyncio.Semaphore(size // 2)
         self._failures = 0
         self._is_away = False
+        # Set while Postgres neither answers nor refuses: it keeps trying, so that no call has to wait.
+        self._knocking: asyncio.Task[None] | None = None
 
     async def rows(self, statement: Statement, /, **values: Any) -> list[Row]:
         """One statement, as its own transaction."""
@@ -91,10 +93,17 @@ class Database:
         except _AWAY as error:
             connection.pgconn.finish()
             raise self._lost(error) from None
+        except (psycopg.errors.UndefinedTable, psycopg.errors.UndefinedColumn):
+            raise Unavailable("The database is not migrated. Run `roundkeeper migrate`.", retryAfter=1) from None
         finally:
             watchdog.cancel()
 
     def close(self) -> None:
+        if self._knocking:
+            self._knocking.cancel()
+        self._drop_idle()
+
+    def _drop_idle(self) -> None:
         while self._idle:
             self._idle.pop().pgconn.finish()
 
@@ -108,6 +117,11 @@ class Database:
     async def _take(self) -> Connection:
         if self._idle:
             return self._idle.pop()
+        if self._knocking and not self._knocking.done():
+            raise _unavailable()
+        return await self._connect()
+
+    async def _connect(self) -> Connection:
         try:
             # No prepared statements: they break behind PgBouncer in transaction mode.
             connection = await Connection.connect(
@@ -119,9 +133,20 @@ class Database:
                 client_encoding="UTF8",
             )
         except _AWAY as error:
+            if isinstance(error, psycopg.errors.ConnectionTimeout) and (not self._knocking or self._knocking.done()):
+                self._knocking = asyncio.create_task(self._knock())
             raise self._lost(error) from None
+        if self._is_away:
+            log.info("postgres is back")
         self._is_away = False
         return connection
+
+    async def _knock(self) -> None:
+        while self._is_away:
+            try:
+                self._give_back(await self._connect())
+            except Unavailable:
+                await asyncio.sleep(0.1)
 
     def _give_back(self, connection: Connection) -> None:
         if not connection.closed and connection.pgconn.transaction_status == TransactionStatus.IDLE:
@@ -134,7 +159,7 @@ class Database:
             log.warning("postgres is away", cause=str(error).strip().partition("\n")[0])
         self._failures += 1
         self._is_away = True
-        self.close()
+        self._drop_idle()
         return _unavailable()
 
 
