@@ -18,6 +18,7 @@ M = TypeVar("M", bound=BaseModel)
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _DEEPEST = 64
+_MOST_FIELDS = 10_000
 _PLAINER = {
     "missing": "is required",
     "model_type": "should be an object",
@@ -129,6 +130,8 @@ def _storable(value: Any, depth: int) -> Any:
         return value
     if depth > _DEEPEST:
         raise InvalidInput(f"The input is nested more than {_DEEPEST} deep.")
+    if kind is dict and len(value) > _MOST_FIELDS:
+        raise InvalidInput(f"An object may have {_MOST_FIELDS:,} fields, not {len(value):,}.")
     for key, inner in value.items() if kind is dict else enumerate(value):
         if kind is dict:
             check_text(str(key), "A field's name")

@@ -5,8 +5,9 @@ A docstring under a field becomes its description in OpenAPI and GraphQL.
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler
 from pydantic.alias_generators import to_camel
+from pydantic_core import CoreSchema
 
 
 class Model(BaseModel):
@@ -21,6 +22,22 @@ class Model(BaseModel):
         extra="forbid",
         strict=True,
     )
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        schema = handler(source)
+        _stop_at_first_fault(schema)
+        return schema
+
+
+def _stop_at_first_fault(schema: Any) -> None:
+    """Only one fault is reported, and listing a million bad items would take a gigabyte."""
+    if schema["type"] == "list":
+        schema["fail_fast"] = True
+    inner = [schema.get("schema"), schema.get("items_schema"), *schema.get("fields", {}).values()]
+    for each in inner:
+        if isinstance(each, dict):
+            _stop_at_first_fault(each)
 
 
 def _always_present(schema: dict[str, Any]) -> None:

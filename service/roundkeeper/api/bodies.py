@@ -1,12 +1,13 @@
 """Reads a request's body within its limit, whether or not it states its length."""
 
 from collections.abc import AsyncIterator, Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from starlette.requests import Request
 
 from roundkeeper.campaigns.service import Service
-from roundkeeper.refusals import InvalidInput, TooLarge
+from roundkeeper.limits import Limits
+from roundkeeper.refusals import InvalidInput, OverLimit, TooLarge
 
 T = TypeVar("T")
 
@@ -36,6 +37,14 @@ async def read_body(request: Request, most: int) -> bytes:
 
 async def by_size(service: Service, size: int, task: Callable[[], T]) -> T:
     return task() if size <= LIGHT_BYTES else await service.aside(task)
+
+
+def count_commands(data: Any, limits: Limits) -> Any:
+    """Refuses too many commands before any of them is read."""
+    commands = data.get("commands") if type(data) is dict else None
+    if type(commands) is list and len(commands) > limits.commands:
+        raise OverLimit(f"Send at most {limits.commands:,} commands, not {len(commands):,}.", "/commands")
+    return data
 
 
 def _too_large(most: int) -> TooLarge:

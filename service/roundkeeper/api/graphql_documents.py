@@ -1,9 +1,14 @@
 """Parses and validates a GraphQL document once, within the limits."""
 
-from collections import OrderedDict
-from typing import NamedTuple
+import asyncio
+import json
+from collections import Counter, OrderedDict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
 
 from graphql import (
+    SKIP,
     DocumentNode,
     FieldNode,
     FragmentDefinitionNode,
@@ -12,12 +17,20 @@ from graphql import (
     GraphQLSchema,
     OperationDefinitionNode,
     SelectionSetNode,
+    VariableDefinitionNode,
+    VariableNode,
+    Visitor,
+    VisitorAction,
     parse,
     validate,
+    visit,
 )
 
 from roundkeeper.campaigns.service import Service
 from roundkeeper.limits import Limits
+from roundkeeper.refusals import TooLarge
+
+T = TypeVar("T")
 
 # Checking that fields can merge takes time that grows with the square of their number.
 _MOST_FIELDS = 5_000
@@ -30,24 +43,43 @@ class Document(NamedTuple):
     node: DocumentNode | None
     errors: list[GraphQLError]
     introspects: bool = False
+    # For each variable that is used again: how many more times, and the length of its default.
+    repeats: tuple[tuple[str, int, int], ...] = ()
+
+    def repeated_bytes(self, variables: dict[str, Any] | None, most: int) -> int:
+        """What the request gains with each variable written out wherever it is used."""
+        given = variables or {}
+        size = sum(
+            times * (len(json.dumps(given[name])) if name in given else default)
+            for name, times, default in self.repeats
+        )
+        if size > most:
+            raise TooLarge(f"With its variables written out at each use, a request may have {most:,} bytes.")
+        return size
 
 
 class _Size(NamedTuple):
     depth: int = 0
     aliases: int = 0
     fields: int = 0
+    schemas: int = 0
 
 
 class Documents:
     def __init__(self, schema: GraphQLSchema, service: Service) -> None:
         self._schema, self._service = schema, service
         self._recent: OrderedDict[str, Document] = OrderedDict()
+        # Anyone may send a document, so this work has threads of its own and cannot hold up anyone's commands.
+        self._lane = ThreadPoolExecutor(2, "documents")
+
+    async def aside(self, task: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._lane, task)
 
     async def checked(self, text: str) -> Document:
         if text in self._recent:
             self._recent.move_to_end(text)
             return self._recent[text]
-        document = await self._service.aside(lambda: self._check(text))
+        document = await self.aside(lambda: self._check(text))
         if len(text) <= _LONGEST_KEPT and not document.errors:
             self._recent[text] = document
             if len(self._recent) > _KEPT:
@@ -61,11 +93,27 @@ class Documents:
             for definition in node.definitions:
                 if isinstance(definition, OperationDefinitionNode | FragmentDefinitionNode):
                     measure.check(definition.selection_set)
-            return Document(node, validate(self._schema, node, max_errors=10), measure.introspects)
+            return Document(node, validate(self._schema, node, max_errors=10), measure.introspects, _repeats(node))
         except GraphQLError as error:
             return Document(None, [error])
         except RecursionError:
             return Document(None, [GraphQLError("The document is nested too deeply.")])
+
+
+def _repeats(document: DocumentNode) -> tuple[tuple[str, int, int], ...]:
+    uses: Counter[str] = Counter()
+    defaults: Counter[str] = Counter()
+
+    class Counting(Visitor):
+        def enter_variable(self, node: VariableNode, *_: Any) -> None:
+            uses[node.name.value] += 1
+
+        def enter_variable_definition(self, node: VariableDefinitionNode, *_: Any) -> VisitorAction:
+            defaults[node.variable.name.value] += node.loc.end - node.loc.start if node.loc else 0
+            return SKIP
+
+    visit(document, Counting())
+    return tuple((name, count - 1, defaults[name]) for name, count in uses.items() if count > 1)
 
 
 class _Measure:
@@ -78,9 +126,10 @@ class _Measure:
         self.introspects = False
 
     def check(self, selections: SelectionSetNode) -> None:
-        depth, aliases, fields = self._size(selections)
-        # An introspection query's own fragments go deeper. graphql-core bounds them.
-        if depth > self._limits.graphql_depth and not self.introspects:
+        depth, aliases, fields, schemas = self._size(selections)
+        if schemas > 1:
+            raise GraphQLError("A query may ask for __schema once, with no aliases inside it.")
+        if depth > self._limits.graphql_depth:
             raise GraphQLError(f"A query may be {self._limits.graphql_depth} fields deep, not {depth}.")
         if aliases > self._limits.graphql_aliases:
             raise GraphQLError(f"A query may have {self._limits.graphql_aliases} aliases, not {aliases:,}.")
@@ -91,9 +140,13 @@ class _Measure:
         sizes, names = [], []
         for selection in selections.selections if selections else ():
             if isinstance(selection, FieldNode):
-                self.introspects |= selection.name.value in ("__schema", "__type")
-                inner = self._size(selection.selection_set)
-                sizes.append(_Size(inner.depth + 1, inner.aliases + bool(selection.alias), inner.fields + 1))
+                name, inner = selection.name.value, self._size(selection.selection_set)
+                self.introspects |= name in ("__schema", "__type")
+                # Introspection unwraps a type through a long chain of `ofType`, which cannot fan out.
+                depth = inner.depth + (name != "ofType")
+                # An alias inside `__schema` is another copy of a large answer.
+                schemas = 1 + inner.aliases if name == "__schema" else 0
+                sizes.append(_Size(depth, inner.aliases + bool(selection.alias), inner.fields + 1, schemas))
                 names.append((selection.alias or selection.name).value)
             elif isinstance(selection, FragmentSpreadNode):
                 sizes.append(self._fragment(selection.name.value))
@@ -105,6 +158,7 @@ class _Measure:
             max((size.depth for size in sizes), default=0),
             sum(size.aliases for size in sizes),
             sum(size.fields for size in sizes),
+            sum(size.schemas for size in sizes),
         )
 
     def _fragment(self, name: str) -> _Size:

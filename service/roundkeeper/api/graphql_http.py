@@ -1,5 +1,6 @@
 """GraphQL over HTTP, as its specification has it, and over WebSockets for the feed."""
 
+from functools import partial
 from typing import Any
 
 from fastapi import FastAPI
@@ -10,9 +11,10 @@ from starlette.responses import Response
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
 
-from roundkeeper.api.bodies import by_size, read_body
+from roundkeeper.api.bodies import LIGHT_BYTES, by_size, count_commands, read_body
 from roundkeeper.api.graphql_documents import Document, Documents
 from roundkeeper.api.graphql_errors import dress
+from roundkeeper.api.graphql_execution import Fields
 from roundkeeper.api.graphql_schema import Context, Schema
 from roundkeeper.api.pages import page
 from roundkeeper.api.problems import problem, problem_headers
@@ -23,6 +25,8 @@ from roundkeeper.refusals import InvalidInput, MethodNotAllowed, Refusal
 _JSON = "application/json"
 _GRAPHQL_JSON = "application/graphql-response+json"
 _KINDS = {"query": str, "operationName": str, "variables": dict, "extensions": dict}
+# Room for introspection and for `join`, which need no key.
+_STRANGERS_BYTES = 10_000
 
 
 def mount(app: FastAPI, schema: Schema, service: Service) -> None:
@@ -39,7 +43,7 @@ def mount(app: FastAPI, schema: Schema, service: Service) -> None:
         except Refusal as refusal:
             # The request was not GraphQL at all.
             status = 400 if refusal.status == 422 else refusal.status
-            answer = {"errors": [{"message": problem(refusal)["detail"], "extensions": problem(refusal)}]}
+            answer = _refused(refusal)
         if status == 200 and "data" not in answer and media_type.startswith(_GRAPHQL_JSON):
             status = 400
         headers = {"Allow": "POST"} if status == 405 else {}
@@ -57,7 +61,16 @@ def mount(app: FastAPI, schema: Schema, service: Service) -> None:
 
 async def _execute(schema: Schema, context: Context, request: Request) -> tuple[int, dict[str, Any]]:
     asked = await _read(context, request)
-    document = context.document = await context.documents.checked(asked["query"])
+    try:
+        if context.size > _STRANGERS_BYTES:
+            await context.service.doorkeeper.identify(context.credential)
+        # Turning a variable into GraphQL's types is slow, so this limit is checked first.
+        for value in (asked.get("variables") or {}).values():
+            count_commands(value, context.service.limits)
+        document = context.document = await context.documents.checked(asked["query"])
+        context.size += document.repeated_bytes(asked.get("variables"), context.service.limits.body_bytes)
+    except Refusal as refusal:
+        return 200, _refused(refusal)
     if document.errors:
         dress(document.errors, None)
         return 200, {"errors": [error.formatted for error in document.errors]}
@@ -66,12 +79,20 @@ async def _execute(schema: Schema, context: Context, request: Request) -> tuple[
         raise InvalidInput("A subscription needs a WebSocket to /graphql. Over HTTP, use the REST feed.")
     if kind == OperationType.MUTATION and request.method != "POST":
         raise MethodNotAllowed("A mutation must be sent with POST.")
-    running = schema.execute(asked["query"], asked.get("variables"), context, operation_name=asked.get("operationName"))
-    result = await running
+    context.fields = Fields()
+    result = await context.fields.run(
+        partial(schema.execute, asked["query"], asked.get("variables"), context, None, asked.get("operationName")),
+        context.documents.aside if document.introspects else context.service.aside,
+        is_large=document.introspects or context.size > LIGHT_BYTES,
+    )
     answer: dict[str, Any] = {} if result.data is None and result.errors else {"data": result.data}
     if result.errors:
         answer["errors"] = [error.formatted for error in result.errors[:20]]
     return 200, answer
+
+
+def _refused(refusal: Refusal) -> dict[str, Any]:
+    return {"errors": [{"message": problem(refusal)["detail"], "extensions": problem(refusal)}]}
 
 
 async def _read(context: Context, request: Request) -> dict[str, Any]:
@@ -82,7 +103,7 @@ async def _read(context: Context, request: Request) -> dict[str, Any]:
         context.size = len(body)
         asked = await by_size(context.service, len(body), lambda: parse_json(body))
     else:
-        given = request.query_params.items()
+        given, context.size = request.query_params.items(), len(request.scope["query_string"])
         asked = {name: parse_json(text.encode()) if _KINDS.get(name) is dict else text for name, text in given}
     if not isinstance(asked, dict) or asked.get("query") is None:
         raise InvalidInput("A GraphQL request is a JSON object with a query.", "/query")

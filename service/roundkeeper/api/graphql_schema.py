@@ -15,14 +15,16 @@ from strawberry.extensions import SchemaExtension
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext
 
-from roundkeeper.api.bodies import by_size
+from roundkeeper.api.bodies import LIGHT_BYTES, by_size
 from roundkeeper.api.bridge import Bridge, describe, plain_input
 from roundkeeper.api.graphql_documents import Document, Documents
 from roundkeeper.api.graphql_errors import dress
+from roundkeeper.api.graphql_execution import Fields
 from roundkeeper.api.operation import Call, Operation, admit, bearer
 from roundkeeper.campaigns.service import Service
 from roundkeeper.engine.contract import Contract
 from roundkeeper.reading import read, without_nulls
+from roundkeeper.refusals import TooLarge
 
 # A longer list gives way to other requests between its items.
 _LIGHT_LIST = 25
@@ -37,6 +39,7 @@ class Context:
     size: int = 0
     # Over HTTP it is checked before execution starts.
     document: Document | None = None
+    fields: Fields | None = None
     # Strawberry puts a WebSocket's `connection_init` payload here.
     connection_params: Any = None
 
@@ -62,6 +65,14 @@ class _Checked(SchemaExtension):
         document = execution.context.document or await execution.context.documents.checked(execution.query or "")
         if document.errors:
             raise document.errors[0]
+        if execution.context.fields is None:
+            # Over a WebSocket everything runs on the event loop.
+            if document.introspects:
+                raise GraphQLError("Send introspection over HTTP, not over a WebSocket.")
+            try:
+                document.repeated_bytes(execution.variables, LIGHT_BYTES)
+            except TooLarge as refusal:
+                raise GraphQLError(refusal.detail, original_error=refusal) from None
         execution.graphql_document, execution.validation_rules = document.node, ()
         yield
 
@@ -90,13 +101,16 @@ def _field(bridge: Bridge, twins: list[Operation], *, is_feed: bool) -> Any:
     output = bridge.output(outputs[0]) if len(outputs) == 1 else bridge.merge("RollOutcome", outputs, is_input=False)
 
     async def answer(info: Any, **arguments: Any) -> Any:
-        operation, call = await _call(twins, info.context, arguments)
-        text = await operation.handler(call)
-        text = text if isinstance(text, str | bytes) else to_json(text)
-        data = await by_size(call.service, len(text), lambda: from_json(text))
-        if len(outputs) > 1:
+        async def question() -> str | bytes:
+            operation, call = await _call(twins, info.context, arguments)
+            text = await operation.handler(call)
+            return text if isinstance(text, str | bytes) else to_json(text)
+
+        fields = info.context.fields
+        data = await fields.data(info.path.key, question) if fields else from_json(await question())
+        if data is not None and len(outputs) > 1:
             # A roll reads the same way with and without a campaign.
-            return (data["roll"] or {}) | data if call.campaign else data | {"roll": data}
+            return (data["roll"] or {}) | data if arguments.get("campaign") else data | {"roll": data}
         return data
 
     async def follow(info: Any, **arguments: Any) -> AsyncIterator[Any]:

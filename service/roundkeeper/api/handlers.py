@@ -23,6 +23,8 @@ from roundkeeper.refusals import OverLimit, TooLarge
 async def command(name: str, call: Call) -> str:
     service, order = call.service, call.input
     if name in IMPORTS:
+        # No file is read for a campaign that is not the caller's.
+        await lifecycle.load(service, call.caller, call.campaign)
         order = await service.aside(partial(read_upload, service.contract, name, order, service.limits, call.upload))
     entries = await write(service, call.caller, call.campaign, [(name, order)], call.key)
     return (await render_all(service, entries, call.caller, [bool(order.include)]))[0]
@@ -38,7 +40,11 @@ async def batch(call: Call) -> str:
 
 
 async def roll(call: Call) -> bytes:
-    return to_json(free_roll(call.input, call.service.limits))
+    limits = call.service.limits
+    try:
+        return to_json(free_roll(call.input, call.service.light_limits))
+    except OverLimit:
+        return await call.service.aside(lambda: to_json(free_roll(call.input, limits)))
 
 
 async def play(call: Call) -> str:

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from starlette.requests import Request
 from starlette.responses import Response
 
-from roundkeeper.api.bodies import by_size, chunks, read_body
+from roundkeeper.api.bodies import by_size, chunks, count_commands, read_body
 from roundkeeper.api.operation import Call, Carriage, Operation, admit, bearer
 from roundkeeper.api.params import ActorUploadParams, NoParams, TableUploadParams
 from roundkeeper.api.problems import problem_response
@@ -93,8 +93,11 @@ def _answer(operation: Operation, answer: Any) -> Response:
 
 async def _json(operation: Operation, call: Call, request: Request) -> Response:
     if model := operation.input:
-        body = await read_body(request, call.service.limits.body_bytes)
-        call.input = await by_size(call.service, len(body), lambda: read(model, parse_json(body) if body else {}))
+        limits = call.service.limits
+        body = await read_body(request, limits.body_bytes) or b"{}"
+        call.input = await by_size(
+            call.service, len(body), lambda: read(model, count_commands(parse_json(body), limits))
+        )
     return _answer(operation, await operation.handler(call))
 
 

@@ -19,6 +19,7 @@ FORMAT = "roundkeeper-campaign"
 FORMAT_VERSION = 1
 
 _LARGEST_PART = 32 * MIB
+_MOST_VALUES = 2_000_000
 _DEEPEST = 80
 _RFC_3339 = r"^[2-8]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,6})?(Z|[+-]\d\d:\d\d)$"
 
@@ -108,7 +109,7 @@ def _members(file: IO[bytes], *, build_entries: bool) -> Iterator[tuple[str, Any
     file.seek(0)
     file.seek(3 if file.read(3) == b"\xef\xbb\xbf" else 0)
     meter = _Meter(file)
-    events = ijson.basic_parse(meter, use_float=False)
+    events = meter.events()
     try:
         if next(events)[0] != "start_map":
             raise InvalidInput("This is not a Roundkeeper export, which is a JSON object.", "")
@@ -121,7 +122,7 @@ def _members(file: IO[bytes], *, build_entries: bool) -> Iterator[tuple[str, Any
                 continue
             yield name, []
             while (first := next(events))[0] != "end_array":
-                meter.count = 0
+                meter.bytes = meter.values = 0
                 entry = _value(first, events, build_entries)
                 if build_entries:
                     yield "entries[]", entry
@@ -152,11 +153,18 @@ class _Meter:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
-        self.count = 0
+        self.bytes = self.values = 0
+
+    def events(self) -> Iterator[tuple[str, Any]]:
+        for event in ijson.basic_parse(self, use_float=False):
+            self.values += 1
+            if self.values > _MOST_VALUES:
+                raise InvalidInput(f"One part of the export has more than {_MOST_VALUES:,} values.", "")
+            yield event
 
     def read(self, size: int) -> bytes:
         chunk = self._file.read(size)
-        self.count += len(chunk)
-        if self.count > _LARGEST_PART:
+        self.bytes += len(chunk)
+        if self.bytes > _LARGEST_PART:
             raise InvalidInput(f"One part of the export is larger than {_LARGEST_PART // MIB} MiB.", "")
         return chunk

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -26,10 +28,23 @@ T = TypeVar("T")
 _LIGHT_WORK = 300
 
 
+@dataclass(slots=True)
+class Tally:
+    """The work of a request that makes several calls, as a GraphQL one may: before this call, and with it."""
+
+    earlier: int = 0
+    total: int = 0
+
+
+TALLY: ContextVar[Tally | None] = ContextVar("tally", default=None)
+
+
 class Service:
     def __init__(self, settings: Settings, contract: Contract) -> None:
         assert settings.database_url is not None
         self.settings, self.limits, self.contract = settings, settings.limit, contract
+        # A free roll that does not fit these is rolled again off the event loop.
+        self.light_limits = self.limits.model_copy(update={"formula_dice": min(self.limits.formula_dice, _LIGHT_WORK)})
         self.database = Database(
             settings.database_url.get_secret_value(), settings.pool_size, settings.database_timeout
         )
@@ -55,10 +70,11 @@ class Service:
 
     async def referee(self, task: Callable[[Referee], T], campaign: str = "", *, heavy: bool = False) -> T:
         """Runs a pure task, and runs it again if it turns out to be heavy or to need something from storage."""
-        shelf = Shelf(self.packs.in_memory)
+        shelf, tally = Shelf(self.packs.in_memory), TALLY.get() or Tally()
         while True:
             shelf.forget_new()
-            work = Work(self.limits.work, None if heavy else _LIGHT_WORK)
+            work = Work(self.limits.work, None if heavy else tally.earlier + _LIGHT_WORK)
+            work.used = tally.earlier
             referee = Referee(self.contract, shelf, self.limits, work)
             try:
                 return await self.aside(partial(task, referee)) if heavy else task(referee)
@@ -71,6 +87,8 @@ class Service:
                 if row is None:
                     raise no_campaign(campaign) from None
                 shelf.undo_states[missing.slot] = row.state
+            finally:
+                tally.total = max(tally.total, min(work.used, work.limit))
 
     async def close(self) -> None:
         for lane in (self._heavy_lane, self._slow_lane):

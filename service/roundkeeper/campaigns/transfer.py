@@ -14,7 +14,10 @@ from roundkeeper.campaigns.records import Entry, Receipt, save
 from roundkeeper.campaigns.replay import Mismatch, Replay, Verdict
 from roundkeeper.campaigns.service import Service
 from roundkeeper.engine.game import Game
+from roundkeeper.limits import MIB
 from roundkeeper.storage.database import Runner
+
+_PAGE_BYTES = 8 * MIB
 
 
 async def export_campaign(service: Service, caller: Caller, campaign: str) -> AsyncGenerator[bytes, None]:
@@ -39,7 +42,13 @@ async def import_campaign(service: Service, caller: Caller, file: IO[bytes], key
 
     def next_page() -> list[Entry]:
         replay.shelf.keep_new()
-        return [replay.step(fields) for fields in islice(unread, PAGE_SIZE)]
+        page, size = [], 0
+        for fields in islice(unread, PAGE_SIZE):
+            page.append(replay.step(fields))
+            size += len(page[-1].result)
+            if size > _PAGE_BYTES:
+                break
+        return page
 
     async def history(transaction: Runner) -> Game:
         while entries := await service.aside(next_page, slow=True):

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from roundkeeper.settings import Settings
 
 _STOP_SECONDS = 20
+# A WebSocket's messages are read on the event loop.
+_SOCKET_BYTES = 128 * 1024
 
 
 def serve(
@@ -54,7 +56,7 @@ def serve(
             log_config=None,
             access_log=False,
             server_header=False,
-            ws_max_size=settings.limit.body_bytes,
+            ws_max_size=min(settings.limit.body_bytes, _SOCKET_BYTES),
             timeout_keep_alive=65,
             timeout_graceful_shutdown=_STOP_SECONDS,
         )
@@ -107,6 +109,9 @@ def _welcome(url: str, settings: "Settings", folder: Path) -> None:
             f"  export KEY={shown}",
             f"""  curl {url}/v1/roll -H "Authorization: Bearer $KEY" -d '{{"formula": "4d6kh3"}}'\n""",
         ]
+        if shown == key:
+            # A browser sends no fragment, so the key reaches no log on the way.
+            lines.append(f"Or fight in the playground: {url}/#key={key}\n")
     print("\n".join(lines), flush=True)
 
 
