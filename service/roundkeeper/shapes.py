@@ -34,7 +34,9 @@ def _stop_at_first_fault(schema: Any) -> None:
     """Only one fault is reported, and listing a million bad items would take a gigabyte."""
     if schema["type"] == "list":
         schema["fail_fast"] = True
-    inner = [schema.get("schema"), schema.get("items_schema"), *schema.get("fields", {}).values()]
+    # A named tuple's fields are a list, and hold no lists of a caller's.
+    fields = schema["fields"].values() if schema["type"] == "model-fields" else ()
+    inner = [schema.get("schema"), schema.get("items_schema"), *fields]
     for each in inner:
         if isinstance(each, dict):
             _stop_at_first_fault(each)
