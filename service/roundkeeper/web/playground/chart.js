@@ -1,0 +1,49 @@
+// A bar chart of a formula's odds.
+
+import { h } from "../common/dom.js";
+
+const MOST_BARS = 60;
+const MOST_LABELS = 10;
+
+/** Only the certain reads 100%, and only the impossible 0%. */
+export function percent(chance, digits = 0) {
+  const [share, least] = [chance * 100, 10 ** -digits];
+  if (chance > 0 && share < least) return `<${least}%`;
+  if (chance < 1 - 1e-9 && share > 100 - least) return `>${100 - least}%`;
+  return `${share.toFixed(digits)}%`;
+}
+
+export function chart(formula, { distribution, mean, notes }) {
+  const bars = binned(distribution);
+  const top = bars.reduce((best, bar) => (bar.chance > best.chance ? bar : best));
+  const every = Math.ceil(bars.length / (bars.at(-1).low.length > 3 ? MOST_LABELS / 2 : MOST_LABELS));
+  const reading = h("span", `likeliest ${top.label} at ${percent(top.chance, 1)}`);
+  const column = ({ low, label, chance }, index) => {
+    const text = `${label}: ${percent(chance, 1)}`;
+    const properties = { "--share": chance / top.chance, "aria-label": text, "data-label": index % every === 0 && low };
+    return h("li", { ...properties, onpointerenter: () => (reading.textContent = text) });
+  };
+  return [
+    h("ol.bars", { "aria-label": `The odds of ${formula}` }, bars.map(column)),
+    h("figcaption.hint", h("code", formula), ` mean ${mean.toFixed(2)} · `, reading, notes.map((note) => ` · ${note}`)),
+  ];
+}
+
+/** Bars of equal width. Whole totals that cannot come up keep their place. */
+function binned(distribution) {
+  const text = (value) => String(Number(value.toFixed(2)));
+  const [least, most] = [distribution[0].value, distribution.at(-1).value];
+  const whole = distribution.every(({ value }) => Number.isInteger(value));
+  if (!whole && distribution.length <= MOST_BARS) {
+    return distribution.map(({ value, chance }) => ({ low: text(value), label: text(value), chance }));
+  }
+  const width = whole ? Math.ceil((most - least + 1) / MOST_BARS) : (most - least) / (MOST_BARS - 1);
+  const place = (value) => Math.floor((value - least) / width);
+  const bars = Array.from({ length: place(most) + 1 }, (_, index) => {
+    const low = text(least + index * width);
+    const high = text(Math.min(most, least + (index + 1) * width - (whole ? 1 : 0)));
+    return { low, label: low === high ? low : `${low} to ${high}`, chance: 0 };
+  });
+  for (const { value, chance } of distribution) bars[place(value)].chance += chance;
+  return bars;
+}
