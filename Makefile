@@ -6,7 +6,7 @@ PREPARE = @$(or $(PYTHON),$(error Roundkeeper needs Python 3.11 or newer. Instal
 	scripts/prepare.py
 BIN := .venv/bin
 
-.PHONY: run test test-pgbouncer lint schema bench faults
+.PHONY: run test test-pgbouncer test-browser test-clients lint schema bench faults
 .NOTPARALLEL:
 
 run:
@@ -20,6 +20,15 @@ test:
 test-pgbouncer:
 	$(PREPARE) dev servers
 	ROUNDKEEPER_TEST_PGBOUNCER=1 $(BIN)/python -m pytest tests/service $(ARGS)
+
+test-browser:
+	$(PREPARE) dev browser servers
+	$(BIN)/python -m pytest tests/browser $(ARGS)
+
+test-clients:
+	$(PREPARE) dev servers
+	cd clients && npm install --ignore-scripts && npm run build && npm run lint
+	$(BIN)/python -m clients.with_service npm --prefix clients test
 
 lint:
 	$(PREPARE) dev
