@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from roundkeeper.campaigns.chances import OddsQuestion, ScenarioOdds, ScenarioTrials
-from roundkeeper.campaigns.lifecycle import Campaign, CreateCampaign
+from roundkeeper.campaigns.lifecycle import Campaign, creation_model
 from roundkeeper.campaigns.lookups import MoveList, RulesetInfo, RulesetList
 from roundkeeper.campaigns.scenarios import Resolution, Scenario
 from roundkeeper.engine.commands import Command
@@ -56,7 +56,7 @@ class Models:
 
         self.batch = extend(Batch, commands=(_list(command, min_length=1, max_length=100_000), ...))
         self.scenario = extend(Scenario, **story)
-        self.create_campaign = extend(CreateCampaign, **setup)
+        self.create_campaign = creation_model(contract)
         self.odds = extend(OddsQuestion, **attack)
         self.scenario_odds = extend(ScenarioOdds, **story, **attack)
         self.scenario_trials = extend(ScenarioTrials, **story)

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -14,6 +15,7 @@ from roundkeeper.campaigns.records import Receipt, columns_of, game_of, receipt_
 from roundkeeper.campaigns.scenarios import Setup, random_seed
 from roundkeeper.campaigns.service import Service
 from roundkeeper.engine.commands import NEWEST_REVISION, Settings
+from roundkeeper.engine.contract import Contract, extend
 from roundkeeper.engine.digests import seed_hash
 from roundkeeper.engine.game import Game
 from roundkeeper.engine.overview import GameState, overview
@@ -37,6 +39,11 @@ class CreateCampaign(Setup):
     ruleset: Name = Field(examples=["gumshoe"])
     external_id: Name | None = None
     """Your own id for it, such as a Foundry world's. `campaigns` can filter by it."""
+
+
+@cache
+def creation_model(contract: Contract) -> type[CreateCampaign]:
+    return extend(CreateCampaign, settings=(contract.settings | None, None), tables=(contract.tables | None, None))
 
 
 class CampaignSummary(Output):

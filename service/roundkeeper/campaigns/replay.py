@@ -4,9 +4,9 @@ from datetime import datetime
 from typing import IO, Any
 
 from roundkeeper.campaigns.export_file import ExportEntry, read_entries, read_head
-from roundkeeper.campaigns.lifecycle import CreateCampaign
+from roundkeeper.campaigns.lifecycle import creation_model
 from roundkeeper.campaigns.records import Entry, entry_of
-from roundkeeper.engine.contract import Contract, extend
+from roundkeeper.engine.contract import Contract
 from roundkeeper.engine.referee import Referee
 from roundkeeper.engine.shelf import Shelf
 from roundkeeper.limits import CEILING, Work
@@ -39,8 +39,7 @@ class Mismatch(InvalidInput):
 class Replay:
     def __init__(self, contract: Contract, origin: dict[str, Any]) -> None:
         self.contract, self.shelf = contract, Shelf()
-        model = extend(CreateCampaign, settings=(contract.settings | None, None), tables=(contract.tables | None, None))
-        self.origin = start = read(model, origin)
+        self.origin = start = read(creation_model(contract), origin)
         referee = Referee(contract, self.shelf, CEILING, Work(CEILING.work))
         self.game = referee.new_game(start.ruleset, origin["seed"], start.settings, start.tables, start.revision)
 
