@@ -90,3 +90,12 @@ def test_unknown_paths_and_methods_are_problems_too(rest):
     assert rest.request("GET", "/v1/nothing").json()["code"] == "notFound"
     answer = rest.request("GET", "/v1/roll")
     assert (answer.json()["code"], answer.headers["allow"]) == ("methodNotAllowed", "POST")
+
+
+@pytest.mark.parametrize("command", [{}, {"attack": PUNCH | {"wepon": "x"}}, {"attack": PUNCH | {"attacker": 1}}])
+def test_a_command_of_the_wrong_shape_is_named_by_its_index(api, command):
+    commands = [*SCUFFLE, command]
+    with refused("invalidInput", index=3):
+        api.create("gumshoe").batch({"commands": commands})
+    with refused("invalidInput", index=3):
+        api.call("resolve", None, {"ruleset": "gumshoe", "commands": commands})

@@ -1,5 +1,6 @@
 """Errors, as RFC 9457 problems. GraphQL puts the same members in `extensions`."""
 
+import re
 from typing import Any
 
 from pydantic_core import to_json
@@ -54,7 +55,10 @@ def problem(refusal: Refusal) -> dict[str, Any]:
         "detail": refusal.detail.encode(errors="replace").decode(),
     }
     pointer = "" if refusal.pointer is None and refusal.status == 422 else refusal.pointer
-    return members | ({} if pointer is None else {"pointer": pointer}) | refusal.extras
+    # A command of the wrong shape is refused before the referee has counted it.
+    command = re.match(r"/commands/([0-9]{1,9})(/|$)", pointer or "")
+    index = {"index": int(command[1])} if command else {}
+    return members | ({} if pointer is None else {"pointer": pointer}) | index | refusal.extras
 
 
 def problem_headers(members: dict[str, Any]) -> dict[str, str]:
