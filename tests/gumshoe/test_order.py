@@ -8,7 +8,9 @@ from tests.gumshoe.table import (
     adjust,
     attack,
     campaign,
+    defend,
     event,
+    events,
     fight,
     hero,
     lineup,
@@ -104,3 +106,10 @@ def test_a_trained_shooter_is_held_back_only_when_the_gm_calls_it_a_scuffle():
 )
 def test_a_bad_start_is_refused(block, says):
     refused(campaign(hero(), villain()), start(["ann"], ["vic"], **block), says)
+
+
+@pytest.mark.parametrize("command", [attack("vic", "bo", roll=1), END_ROUND])
+def test_a_turn_that_got_no_further_than_a_stance_is_told_as_skipped(command):
+    sitting = fight(hero(Athletics=4), hero("bo"), villain())
+    result = sitting.send(attack("bo", roll=1), defend(), command)
+    assert events(result, "turnSkipped")[0].character == "ann"

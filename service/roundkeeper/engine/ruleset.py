@@ -111,6 +111,8 @@ class Ruleset(Generic[CharacterT, BoardT, OptionsT, TablesT]):
     # Runs at `endEncounter`, while everyone is still there.
     end_fight: Callable[[Play[CharacterT, BoardT, OptionsT, TablesT]], None]
 
+    # Whether a turn is a single action, so that one which is still open has not been used.
+    one_action_a_turn: bool = False
     # These two also run for a skipped turn. A turn has no end for someone who went down during it.
     start_turn: Callable[[Play[CharacterT, BoardT, OptionsT, TablesT], CharacterT], None]
     end_turn: Callable[[Play[CharacterT, BoardT, OptionsT, TablesT], CharacterT], None]

@@ -82,7 +82,7 @@ def _reach(play: AnyPlay, who: str) -> list[Step]:
         return []
     again = Step("reach", who)
     if fight.begun:
-        return [Step("endTurn", fight.begun), again]
+        return [Step("skip" if play.ruleset.one_action_a_turn else "endTurn", fight.begun), again]
     group = acting_group(play)
     if any(member.id == who for member in group):
         return [Step("startTurn", who)]

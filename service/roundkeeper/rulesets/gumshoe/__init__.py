@@ -55,6 +55,7 @@ RULESET = Ruleset(
     leave_fight=order.leave_fight,
     end_fight=order.end_fight,
     start_turn=stances.start_turn,
+    one_action_a_turn=True,
     end_turn=lambda play, character: None,
     auto_action=auto_action,
     maintenance=order.maintenance,
