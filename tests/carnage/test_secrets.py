@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from roundkeeper.engine.overview import overview
 from roundkeeper.refusals import IllegalMove
 from tests.carnage.pit import CLUB, DEFENDED, HIT, NOTHING, Pit, event
 from tests.sitting import player
@@ -71,3 +72,21 @@ def test_a_hidden_body_stops_a_move_instead_of_refusing_it():
     assert "lurker" in str(offered) and "lurker" not in str(pit.moves("hero", player("hero")))
     result = pit.send({"act": {"actor": "hero", "carnage": {"move": {"to": {"x": 0, "y": 2}}}}}, sender=player("hero"))
     assert (event(result, "moved").blocked, pit.hero.point) == (True, (0, 1))
+
+
+@pytest.mark.parametrize("in_sight", [["hero"], ["hero", "brute"]])
+def test_a_side_that_is_wholly_hidden_is_never_mentioned(in_sight):
+    pit = Pit(foes=["lurker"], first=None)
+    pit.send({"adjust": {"character": "lurker", "hidden": True}})
+    sides = [{"id": f"{id}-side", "members": [id]} for id in in_sight] + [{"id": "ambush", "members": ["lurker"]}]
+    rolls = [20, 10][: len(in_sight)]
+    started = pit.force("startEncounter", {"sides": sides}, initiative=[*rolls, 97])
+    pit.send({"adjust": {"carnage": {"momentum": {"side": "ambush", "nextPool": 10}}}})
+    ended = pit.end_round()
+    assert event(started, "sidesRolled").side_rolls[0].side == event(ended, "momentumGained").side == "ambush"
+
+    seen = [pit.seen_by(result, "hero") for result in (started, ended)]
+    state = overview(pit.game, pit.referee().look(pit.game, player("hero")))["state"]
+    assert "ambush" not in str([seen, state])
+    assert [entry["roll"] for entry in seen[0]["events"][1]["sideRolls"]] == rolls
+    assert ("someone unseen" in seen[0]["events"][0]["text"]) == (in_sight == ["hero"])

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from roundkeeper.engine.veil import Bystander, Names, SheetOf, Subject
+from roundkeeper.engine.veil import Derived, Members, Names, SheetOf, Subject
 from roundkeeper.shapes import Output
 
 
@@ -56,18 +56,21 @@ class Lineup(Output):
     """A side as it enters a fight."""
 
     side: str
-    members: list[Bystander]
+    members: Members
 
 
-class EncounterStarted(Event):
+class EncounterStarted(Event, Derived):
     """A fight began."""
 
     type: Literal["encounterStarted"] = "encounterStarted"
     sides: list[Lineup]
 
+    def forget(self) -> None:
+        self.sides = [side for side in self.sides if side.members]
+
     def tell(self, names: Names) -> str:
-        lineups = (f"{', '.join(map(names, side.members)) or names(None)} ({side.side})" for side in self.sides)
-        return f"A fight begins: {' against '.join(lineups)}."
+        lineups = [f"{', '.join(map(names, side.members))} ({side.side})" for side in self.sides]
+        return f"A fight begins: {' against '.join(lineups if len(lineups) > 1 else [*lineups, names(None)])}."
 
 
 class Joined(Event):

@@ -23,10 +23,16 @@ class _Bystander:
     pass
 
 
+class _Members:
+    pass
+
+
 # A character whom the event is about. If they are hidden, the whole event is.
 Subject = Annotated[str, _Subject]
 # A character whom the event only names. If they are hidden, the id becomes null.
 Bystander = Annotated[str | None, _Bystander]
+# Those on a side, less the hidden. An event that tells only of wholly hidden sides is hidden too.
+Members = Annotated[list[Bystander], _Members]
 
 
 @dataclass(frozen=True)
@@ -55,12 +61,15 @@ class Veil:
         return character in self.hidden or character in self.closed
 
     def hides(self, model: BaseModel) -> bool:
+        members: list[str] = []
         for inner, _ in nested(model):
+            for name, _mark in marked(type(inner), _Members):
+                members += getattr(inner, name)
             for name, _mark in marked(type(inner), _Subject):
                 value = getattr(inner, name)
                 if any(subject in self.hidden for subject in (value if isinstance(value, list) else [value])):
                     return True
-        return False
+        return bool(members) and all(member in self.hidden for member in members)
 
     def draw_over(self, model: BaseModel) -> None:
         """Nulls the secrets of `model`, in place."""

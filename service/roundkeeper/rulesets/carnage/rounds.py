@@ -50,7 +50,8 @@ def _side_roll(play: Game, side: Team, die: int, purpose: str) -> SideRoll:
     leader = max(members, key=lambda member: member.initiative)
     roll = play.roll(die, by=leader, purpose=purpose)
     bonus = [Term(label="bonus", value=leader.initiative, of=leader.id)] if purpose == "initiative" else []
-    return SideRoll(side=side.id, roll=roll, score=Score.of([Term(label="rolled", value=roll), *bonus]))
+    score = Score.of([Term(label="rolled", value=roll), *bonus])
+    return SideRoll(side=side.id, members=list(side.members), roll=roll, score=score)
 
 
 def turn_order(play: Game) -> list[list[str]]:
@@ -100,10 +101,11 @@ def maintenance(play: Game) -> None:
     for fighter in play.combatants():
         fighter.current_stamina = fighter.stamina
         fighter.defenses = fighter.moved = fighter.exhaustion_taken = 0
+    members = {side.id: side.members for side in play.fight.sides}
     for momentum in play.board.sides:
         momentum.pool, momentum.next_pool = momentum.next_pool, 0
         if momentum.pool:
-            play.emit(MomentumGained(side=momentum.side, amount=momentum.pool))
+            play.emit(MomentumGained(side=momentum.side, members=list(members[momentum.side]), amount=momentum.pool))
 
 
 def _tick(play: Game, fighter: Fighter, held: list[Held], kind: ModifierKind) -> None:

@@ -34,4 +34,6 @@ def scene(play: Game) -> Scene:
         for id in side.members
         if (fighter := play.cast[id]).square and play.sees(fighter)
     ]
-    return Scene(grid=play.board.grid, positions=positions, momentum=play.board.sides)
+    unseen = {side.id for side in sides if side.members and not any(play.sees(play.cast[id]) for id in side.members)}
+    momentum = [each for each in play.board.sides if each.side not in unseen]
+    return Scene(grid=play.board.grid, positions=positions, momentum=momentum)

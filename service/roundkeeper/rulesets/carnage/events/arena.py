@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from roundkeeper.engine.events import Event
-from roundkeeper.engine.veil import Bystander, Names, SheetOf, Subject, shown
+from roundkeeper.engine.veil import Bystander, Derived, Members, Names, SheetOf, Subject, shown
 from roundkeeper.engine.working import Score
 from roundkeeper.rulesets.carnage.board import Cover
 from roundkeeper.rulesets.carnage.fighter import Square
@@ -50,11 +50,12 @@ class SideRoll(Output):
     """One side's die, and what it came to."""
 
     side: str
+    members: Members
     roll: int
     score: Score
 
 
-class SidesRolled(Event):
+class SidesRolled(Event, Derived):
     """The sides rolled against each other, for initiative or for their halves of the arena."""
 
     type: Literal["sidesRolled"] = "sidesRolled"
@@ -65,9 +66,14 @@ class SidesRolled(Event):
     """The highest first."""
     tied: bool
 
+    def forget(self) -> None:
+        self.side_rolls = [entry for entry in self.side_rolls if entry.members]
+
     def tell(self, names: Names) -> str:
         rolls = "; ".join(f"{entry.side} {entry.score.tell()}" for entry in self.side_rolls)
         title, prize = ("Initiative", "First to act") if self.cause == "initiative" else ("Halves", "The low rows")
+        if len(self.side_rolls) == 1:
+            return f"{title}: {rolls}."
         return f"{title}: {rolls}. " + (
             "A tie is rolled again." if self.tied else f"{prize}: {self.side_rolls[0].side}."
         )
@@ -144,6 +150,7 @@ class MomentumGained(Event):
     type: Literal["momentumGained"] = "momentumGained"
     ruleset: Literal["carnage"] = "carnage"
     side: str
+    members: Members
     amount: int
 
     def tell(self, names: Names) -> str:
