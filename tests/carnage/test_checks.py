@@ -2,7 +2,9 @@
 
 import pytest
 
+from roundkeeper.refusals import Forbidden
 from tests.carnage.pit import CRITICAL, HIT, NOTHING, Pit, event, holding
+from tests.sitting import player
 
 ASKS = {"favor": True, "policies": {"favor": "ask", "defense": "dodge"}}
 BY_DEFAULT = {"favor": True, "policies": {"defense": "dodge"}}
@@ -95,3 +97,13 @@ def test_favor_is_offered_after_any_check_and_only_one_is_held():
     assert pit.act("hero", "takeExhaustion", {"amount": 5}, resolve=95).prompt.default == "keep"
     pit.force("answer", {"option": "reroll"}, reroll=5)
     assert not pit.hero.favor
+
+
+def test_a_player_makes_a_check_but_only_the_gm_modifies_it():
+    def by_the_player(**fields):
+        command = {"act": {"actor": "hero", "carnage": {"check": {"skill": "Dodge"} | fields}}}
+        return Pit().send(command, sender=player("hero"))
+
+    assert event(by_the_player(), "checked").skill_check.score.total == 50
+    with pytest.raises(Forbidden, match="Only the GM"):
+        by_the_player(modifier=50)

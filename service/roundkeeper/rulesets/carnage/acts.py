@@ -73,6 +73,8 @@ def plan_check(play: Game, fighter: Fighter, fields: SkillCheck) -> Deed:
     among(fields.skill, list(dict.fromkeys(names)), "skill", "/carnage/check/skill")
     if fighter.is_down:
         raise IllegalMove(f"{fighter.name} is down.", "/actor")
+    if fields.modifier:
+        play.require_gm("modify a check", "/carnage/check/modifier")
     scopes = ("condition",) * fields.against_condition + ("resistance",) * (fields.skill == MAGIC_RESISTANCE)
     extra = [Term(label="modifier", value=fields.modifier)] if fields.modifier else []
     check = trial(play, fighter, holdings(play, fighter), fields.skill, scopes, extra)
