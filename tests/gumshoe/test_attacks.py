@@ -128,7 +128,7 @@ def test_a_runner_gets_away_either_way_but_a_failure_takes_the_best_foes_blow(ro
         ({"spend": 7}, "Ann has 6 Scuffling", "/gumshoe/spend"),
         ({"weapon": "clb"}, "Did you mean 'club'", "/weapon"),
         ({"pointBlank": True}, "for firearms", "/gumshoe/pointBlank"),
-        ({"stun": True}, "never stuns", "/gumshoe/stun"),
+        ({"stun": True}, "never stuns.*'optional'", "/gumshoe/stun"),
         ({"calledShot": "hed"}, "Did you mean 'head'", "/gumshoe/calledShot"),
         ({"overclock": True}, "no viroware", "/gumshoe/overclock"),
         ({"reckless": 1}, "has 0 Athletics", "/gumshoe/reckless"),

@@ -74,7 +74,8 @@ def take_aim(play: Game, attacker: Fighter, target: Fighter, arms: Arms, block: 
     if block.point_blank and not arms.firearm:
         raise IllegalMove(f"Point-blank range is for firearms, and {arms.name} is not one.", "/gumshoe/pointBlank")
     if block.stun is not None and arms.stun == ("never" if block.stun else "always"):
-        raise IllegalMove(f"{attacker.name}'s {arms.name} {arms.stun} stuns.", "/gumshoe/stun")
+        detail = f"{attacker.name}'s {arms.name} {arms.stun} stuns. To choose, set the weapon's stun to 'optional'."
+        raise IllegalMove(detail, "/gumshoe/stun")
     called_shot = None
     if block.called_shot is not None:
         called_shot = pick(book.called_shots, block.called_shot, "called shot", "/gumshoe/calledShot")
