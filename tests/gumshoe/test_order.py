@@ -113,3 +113,9 @@ def test_a_turn_that_got_no_further_than_a_stance_is_told_as_skipped(command):
     sitting = fight(hero(Athletics=4), hero("bo"), villain())
     result = sitting.send(attack("bo", roll=1), defend(), command)
     assert events(result, "turnSkipped")[0].character == "ann"
+
+
+def test_the_order_as_told_says_that_surprise_overrides_it():
+    result = fight(surprised=["ann"]).results[-1]
+    assert result.tracker.turn == ["vic"]
+    assert event(result, "orderSet").text.endswith("once the surprise is over: Ann, Vic.")

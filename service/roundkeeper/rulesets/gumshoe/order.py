@@ -37,6 +37,8 @@ def start_fight(play: Game, first: str | None, block: StartBlock | None) -> None
         cause = "as the GM sets it"
     if untrained:
         cause += ", with the untrained last"
+    if any(fighter.surprised for fighter in fighters):
+        cause += ", once the surprise is over"
     play.emit(OrderSet(lineup=[id for group in play.board.order for id in group], cause=cause))
 
 
