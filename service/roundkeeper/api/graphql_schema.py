@@ -8,7 +8,7 @@ from inspect import Parameter, Signature
 from typing import Annotated, Any
 
 import strawberry
-from graphql import GraphQLError
+from graphql import DocumentNode, GraphQLError, NameNode, OperationDefinitionNode, OperationType, SelectionSetNode
 from pydantic_core import from_json, to_json
 from starlette.requests import HTTPConnection
 from strawberry.extensions import SchemaExtension
@@ -62,19 +62,33 @@ class _Checked(SchemaExtension):
 
     async def on_operation(self) -> AsyncIterator[None]:
         execution = self.execution_context
-        document = execution.context.document or await execution.context.documents.checked(execution.query or "")
-        if document.errors:
-            raise document.errors[0]
-        if execution.context.fields is None:
-            # Over a WebSocket everything runs on the event loop.
-            if document.introspects:
-                raise GraphQLError("Send introspection over HTTP, not over a WebSocket.")
-            try:
-                document.repeated_bytes(execution.variables, LIGHT_BYTES)
-            except TooLarge as refusal:
-                raise GraphQLError(refusal.detail, original_error=refusal) from None
+        document = execution.context.document
+        if document is None:
+            document = await execution.context.documents.checked(execution.query or "")
+            if errors := document.errors or _too_heavy_for_a_socket(document, execution.variables):
+                # An error raised here would never reach the client, and Strawberry needs a document to report one.
+                dress(errors, None)
+                execution.pre_execution_errors, document = errors, _stand_in(execution.operation_name)
         execution.graphql_document, execution.validation_rules = document.node, ()
         yield
+
+
+def _too_heavy_for_a_socket(document: Document, variables: dict[str, Any] | None) -> list[GraphQLError]:
+    """Over a WebSocket everything runs on the event loop."""
+    try:
+        document.repeated_bytes(variables, LIGHT_BYTES)
+    except TooLarge as refusal:
+        return [GraphQLError(refusal.detail, original_error=refusal)]
+    return [GraphQLError("Send introspection over HTTP, not over a WebSocket.")] if document.introspects else []
+
+
+def _stand_in(name: str | None) -> Document:
+    operation = OperationDefinitionNode(
+        operation=OperationType.SUBSCRIPTION,
+        name=NameNode(value=name) if name else None,
+        selection_set=SelectionSetNode(selections=()),
+    )
+    return Document(DocumentNode(definitions=(operation,)), [])
 
 
 def graphql_schema(contract: Contract, operations: list[Operation]) -> Schema:

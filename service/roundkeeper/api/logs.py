@@ -1,6 +1,7 @@
 """One JSON object a line, on stderr. Nothing that a caller sent is logged, so no key, token or seed can be."""
 
 import logging
+import os
 import sys
 import traceback
 from typing import Any
@@ -8,6 +9,9 @@ from typing import Any
 import structlog
 from pydantic_core import to_json
 from structlog.typing import EventDict
+
+# Tells the workers of one replica apart.
+_PID = os.getpid()
 
 
 def configure_logs(level: str) -> None:
@@ -45,4 +49,5 @@ def _frames_only(logger: object, method: str, event: EventDict) -> EventDict:
 
 
 def _as_line(logger: object, method: str, event: EventDict) -> str:
+    event["pid"] = _PID
     return to_json(event, serialize_unknown=True).decode()
