@@ -4,13 +4,18 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
+from psycopg import ProgrammingError
+from psycopg.conninfo import conninfo_to_dict
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from redis.connection import parse_url
 
 from roundkeeper.limits import Limits
+from roundkeeper.reading import suggest
 from roundkeeper.refusals import InvalidInput
 
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
+_UNREADABLE = "it cannot be read. Check its port and options, and percent-encode any punctuation in its password"
 
 
 class Rate(NamedTuple):
@@ -46,12 +51,12 @@ class Settings(BaseSettings):
     redis_bin: Path | None = None
     migrate: bool = True
     pool_size: int = Field(10, ge=2, le=1000)
-    database_timeout: float = Field(10, gt=0)
+    database_timeout: float = Field(10, gt=0, le=3600)
     rate_limit: RateSetting = Rate(60_000, 60)
     join_rate_limit: RateSetting = Rate(10, 60)
-    feed_heartbeat_seconds: float = Field(15, gt=0)
-    feed_poll_seconds: float = Field(2, gt=0)
-    feed_stall_seconds: float = Field(30, gt=0)
+    feed_heartbeat_seconds: float = Field(15, gt=0, le=3600)
+    feed_poll_seconds: float = Field(2, gt=0, le=3600)
+    feed_stall_seconds: float = Field(30, gt=0, le=3600)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     # ROUNDKEEPER_LIMIT_BODY_BYTES and so on.
     limit: Limits = Limits()
@@ -64,14 +69,40 @@ class Settings(BaseSettings):
         plain, count = re.subn(r"^postgres(ql)?(\+\w+)?://", "postgresql://", url.get_secret_value())
         if not count:
             raise ValueError("it must start with postgresql:// or postgres://")
+        try:
+            conninfo_to_dict(plain)
+        except ProgrammingError:
+            # libpq's own message would quote the password.
+            raise ValueError(_UNREADABLE) from None
         return SecretStr(plain)
 
     @field_validator("redis_url")
     @classmethod
     def _is_redis(cls, url: SecretStr | None) -> SecretStr | None:
-        if url is not None and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
+        if url is None:
+            return None
+        if not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
             raise ValueError("it must start with redis://, rediss:// or unix://")
+        try:
+            parse_url(url.get_secret_value())  # type: ignore[no-untyped-call]
+        except ValueError:
+            raise ValueError(_UNREADABLE) from None
         return url
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, level: Any) -> Any:
+        return level.lower() if isinstance(level, str) else level
+
+    @field_validator("api_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        if key is None:
+            return None
+        # A secret that was read from a file often ends in a line break.
+        if not re.fullmatch(r"[!-~]+", plain := key.get_secret_value().strip()):
+            raise ValueError("it may hold only ASCII letters, digits and punctuation")
+        return SecretStr(plain)
 
 
 def load_settings() -> Settings:
@@ -80,4 +111,7 @@ def load_settings() -> Settings:
     except ValidationError as error:
         first = error.errors()[0]
         name = "_".join(map(str, first["loc"])).upper()
+        if first["type"] == "extra_forbidden":
+            hint = suggest(str(first["loc"][-1]), map(str.upper, Limits.model_fields))
+            raise InvalidInput(f"ROUNDKEEPER_{name}: there is no such limit. {hint}") from None
         raise InvalidInput(f"ROUNDKEEPER_{name}: {first['msg'].removeprefix('Value error, ')}.") from None
