@@ -1,0 +1,112 @@
+"""One bounded run: start everything, write through each fault, and audit."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from benchmarks.faults import mishaps
+from benchmarks.faults.audit import discrepancies
+from benchmarks.faults.clients import Follower, Writer, connect
+from benchmarks.faults.games import RULESETS, Json, opening
+from benchmarks.faults.mishaps import MISHAPS, Stage
+from benchmarks.faults.report import Report
+from roundkeeper.local import LocalPostgres, LocalRedis
+from tests.servers import scratch_dir
+from tests.serving import Server, wait_until
+
+
+class Plan(NamedTuple):
+    mishaps: list[Callable[[Stage], None]]
+    writers: int
+    campaigns: int
+    commands: int
+    database_timeout: float
+
+
+FULL = Plan(MISHAPS * 3, writers=12, campaigns=6, commands=300, database_timeout=10)
+# Corrupting Redis includes killing a replica, and crashing Postgres includes restarting it.
+_INCLUDED = (mishaps.kill_a_replica, mishaps.restart_postgres)
+SHORT = Plan(
+    [each for each in MISHAPS if each not in _INCLUDED], writers=3, campaigns=2, commands=20, database_timeout=1
+)
+
+
+def run_trial(plan: Plan, seed: int, say: Callable[[str], None] = lambda line: None) -> Report:
+    with ExitStack() as stack:
+        stage = _set_stage(stack, plan)
+        report, urls = stage.report, [replica.url for replica in stage.replicas]
+        _open_campaigns(stage, plan, Writer("host", urls, report))
+        followers = [Follower(campaign, urls) for campaign in stage.campaigns[:2]]
+        stop_writing, stop_following = threading.Event(), threading.Event()
+        threads = stack.enter_context(ThreadPoolExecutor(plan.writers + len(followers)))
+        stack.callback(stop_following.set)
+        stack.callback(stop_writing.set)
+        following = [threads.submit(follower.run, stop_following) for follower in followers]
+        writers = [Writer(f"{seed}-{number}", urls, report) for number in range(plan.writers)]
+        writing = [threads.submit(writer.run, stage.campaigns, stop_writing) for writer in writers]
+        stage.see_progress()
+        for mishap in plan.mishaps:
+            mishap(stage)
+            stage.see_progress()
+            report.count("faults")
+            say(f"{mishap.__name__.replace('_', ' '):<18}{len(report.acknowledged):>8,} commands so far")
+        stop_writing.set()
+        for each in writing:
+            each.result()
+        _audit(stage, followers)
+        stop_following.set()
+        for each in following:
+            each.result()
+    return report
+
+
+def _set_stage(stack: ExitStack, plan: Plan) -> Stage:
+    folder = stack.enter_context(scratch_dir())
+    postgres, redis = stack.enter_context(LocalPostgres(folder)), stack.enter_context(LocalRedis(folder))
+    # The rate limit is out of reach but on, so that its counters are in Redis to be lost.
+    settings = {"rate_limit": "50000/minute", "database_timeout": plan.database_timeout, "feed_heartbeat_seconds": 0.5}
+    replicas = [Server(postgres.url, redis.url, **settings).launch() for _ in range(2)]
+    for replica in replicas:
+        stack.push(replica)
+    for replica in replicas:
+        replica.start()
+    return Stage(postgres, redis, replicas, [], stack.enter_context(connect()), Report(), plan.commands)
+
+
+def _open_campaigns(stage: Stage, plan: Plan, host: Writer) -> None:
+    for number in range(plan.campaigns):
+        ruleset = RULESETS[number % len(RULESETS)]
+        made = stage.http.post(f"{stage.replicas[0].url}/v1/campaigns", json={"name": "Faults", "ruleset": ruleset})
+        stage.campaigns.append(made.json()["id"])
+        results = host.command(stage.campaigns[-1], "batch", {"commands": opening(ruleset)}, "opening")
+        assert results, f"The {ruleset} fight could not be set up: {stage.report.faults}"
+
+
+def _audit(stage: Stage, followers: list[Follower]) -> None:
+    report = stage.report
+    logs = {campaign: _log(stage, campaign) for campaign in stage.campaigns}
+    for campaign, log in logs.items():
+        report.faults += discrepancies(log, [each for each in report.acknowledged if each.campaign == campaign])
+        report.count("log entries", len(log))
+        report.count("log entries that are attacks", sum("attack" in entry["command"] for entry in log))
+        verdict = stage.http.get(f"{stage.replicas[1].url}/v1/campaigns/{campaign}/verify").json()
+        report.expect(verdict.get("ok") and verdict["version"] == len(log), f"A campaign does not verify: {verdict}")
+        report.count("campaigns verified", bool(verdict.get("ok")))
+    for follower in followers:
+        expected = [(entry["version"], entry["digest"]) for entry in logs[follower.campaign]]
+        wait_until(lambda heard=follower.heard, last=expected[-1]: last in heard)
+        report.expect(follower.heard == expected, "A feed did not give every entry once and in order.")
+        report.count("entries heard on feeds", len(follower.heard))
+    for replica in stage.replicas:
+        report.faults += [line for line in replica.output.splitlines() if '"level":"error"' in line or ":500," in line]
+
+
+def _log(stage: Stage, campaign: str) -> list[Json]:
+    entries, after = [], 0
+    while after is not None:
+        page = stage.http.get(f"{stage.replicas[0].url}/v1/campaigns/{campaign}/log?limit=1000&after={after}").json()
+        entries += page["entries"]
+        after = page["next"]
+    return entries
