@@ -17,14 +17,16 @@ export function chart(formula, { distribution, mean, notes }) {
   const bars = binned(distribution);
   const top = bars.reduce((best, bar) => (bar.chance > best.chance ? bar : best));
   const every = Math.ceil(bars.length / (bars.at(-1).low.length > 3 ? MOST_LABELS / 2 : MOST_LABELS));
-  const reading = h("span", `likeliest ${top.label} at ${percent(top.chance, 1)}`);
+  const likeliest = `likeliest ${top.label} at ${percent(top.chance, 1)}`;
+  const reading = h("span", likeliest);
+  const onmouseleave = () => (reading.textContent = likeliest);
   const column = ({ low, label, chance }, index) => {
     const text = `${label}: ${percent(chance, 1)}`;
     const properties = { "--share": chance / top.chance, "aria-label": text, "data-label": index % every === 0 && low };
     return h("li", { ...properties, onpointerenter: () => (reading.textContent = text) });
   };
   return [
-    h("ol.bars", { "aria-label": `The odds of ${formula}` }, bars.map(column)),
+    h("ol.bars", { "aria-label": `The odds of ${formula}`, onmouseleave }, bars.map(column)),
     h("figcaption.hint", h("code", formula), ` mean ${mean.toFixed(2)} · `, reading, notes.map((note) => ` · ${note}`)),
   ];
 }

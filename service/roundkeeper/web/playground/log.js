@@ -31,7 +31,7 @@ function summary({ version, operation, events, prompt }) {
       h("code", operation ?? "hidden"),
       outcomes.map((outcome) => h("span.badge", { "data-outcome": outcome }, outcome)),
       h("span.more", more ? `${more} more` : "")),
-    h("span.headlines", headlines.map((event) => event.text).join(" ") || (prompt?.text ?? "")),
+    h("span.headlines", (headlines.length ? headlines : [prompt]).map((each) => h("span", `${each?.text ?? ""} `))),
   ];
 }
 
