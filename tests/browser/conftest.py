@@ -1,0 +1,86 @@
+"""One service, started as a newcomer starts it, and the machine's own Chromium."""
+
+import os
+import re
+import shutil
+from functools import cache
+from tempfile import TemporaryDirectory
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.visitor import PLAIN_HOST, Visitor
+from tests.serving import Server
+
+_PATIENCE_MS = 30_000
+expect.set_options(timeout=_PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def service():
+    with TemporaryDirectory() as folder, Server(api_key=None, arguments=["--data-dir", folder]) as running:
+        yield running
+        assert '"level":"error"' not in running.output
+
+
+@pytest.fixture(scope="session")
+def key(service):
+    """From the link that `serve` printed."""
+    return re.search(rf"{re.escape(service.url)}/#key=(\S+)", service.output)[1]
+
+
+@pytest.fixture(scope="session")
+def api(service, key):
+    headers = {"Authorization": f"Bearer {key}"}
+    with httpx.Client(base_url=service.url, headers=headers, trust_env=False, timeout=30) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    names = [os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    program = next(filter(None, (shutil.which(name) for name in names if name)), None)
+    assert program, "Install Chromium, or name it with CHROMIUM=PATH."
+    arguments = [
+        "--disable-background-networking",
+        "--disable-gpu",
+        "--no-proxy-server",
+        f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=arguments, chromium_sandbox=os.geteuid() != 0)
+
+
+@pytest.fixture(scope="session")
+def browser_for(chromium):
+    """One browser a host, since each is slow to start. Its tabs share nothing that the pages keep."""
+
+    @cache
+    def browser(host):
+        context = chromium.new_context(reduced_motion="reduce")
+        context.set_default_timeout(_PATIENCE_MS)
+        # Keeps the window open between tests.
+        context.new_page()
+        return context
+
+    return browser
+
+
+@pytest.fixture
+def visit(browser_for, service, key):
+    """Opens a new tab. Any console error, or request to another host, fails the test."""
+    visitors = []
+
+    def open_page(path="/", *, with_key=True, host="127.0.0.1"):
+        visitor = Visitor(browser_for(host).new_page(), f"http://{host}:{service.port}")
+        visitors.append(visitor)
+        visitor.page.goto(visitor.origin + path + (f"#key={key}" if with_key else ""))
+        return visitor
+
+    yield open_page
+    for visitor in visitors:
+        visitor.page.close()
+    for visitor in visitors:
+        assert visitor.errors == []
+        assert {url for url in visitor.requests if not url.startswith(f"{visitor.origin}/")} == set()
