@@ -69,6 +69,13 @@ test("A problem event ends the feed with its refusal", async (t) => {
   assert.deepEqual([(await ended).code, calls.length], ["unauthenticated", 1]);
 });
 
+test("Deleting the campaign ends the feed with a refusal", async (t) => {
+  const { id, ended, versionsUpTo } = await following(t);
+  await versionsUpTo(3);
+  await tenant.deleteCampaign(id);
+  assert.equal((await ended).name, "RefusalError");
+});
+
 test("A refusal at the start ends it too", async () => {
   await assert.rejects(tenant.feed("nowhere").next(), { code: "notFound" });
 });
