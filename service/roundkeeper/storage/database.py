@@ -3,25 +3,26 @@
 import asyncio
 import os
 import socket
+from collections import namedtuple
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import cached_property
 from typing import Any, Protocol
 
 import psycopg
 import structlog
 from psycopg.pq import TransactionStatus
-from psycopg.rows import namedtuple_row
+from sqlalchemy import text
 from sqlalchemy.dialects.postgresql.psycopg import dialect
 from sqlalchemy.sql import ClauseElement
 
 from roundkeeper.refusals import Unavailable
 
-Connection = psycopg.AsyncConnection[Any]
 # A named tuple of the statement's columns.
 Row = Any
 
 log = structlog.get_logger()
-_DIALECT = dialect()  # type: ignore[no-untyped-call]
+_DIALECT = dialect(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 _CONNECT_SECONDS = 2
 # A primary that has become a standby is as good as away.
 _AWAY = (psycopg.OperationalError, psycopg.InterfaceError, psycopg.errors.ReadOnlySqlTransaction)
@@ -32,8 +33,21 @@ class Statement:
         compiled = clause.compile(dialect=_DIALECT)
         self.sql = str(compiled)
         self.constants = {name: value for name, value in (compiled.params or {}).items() if value is not None}
+        self.parameters: list[str] = getattr(compiled, "positiontup", [])
+        columns = getattr(clause, "exported_columns", {}).keys()
+        self.row_of = namedtuple("Row", columns, rename=True)._make  # type: ignore[attr-defined]
         # A write whose connection broke may have committed, so only a read is sent again.
         self.is_read = self.sql.startswith("SELECT")
+
+
+_BEGIN, _COMMIT = Statement(text("BEGIN")), Statement(text("COMMIT"))
+
+
+class Connection(psycopg.AsyncConnection[Any]):
+    @cached_property
+    def kept_cursor(self) -> psycopg.AsyncRawCursor[Any]:
+        """A new one for each query would add a quarter to its time."""
+        return psycopg.AsyncRawCursor(self)
 
 
 class Runner(Protocol):
@@ -78,18 +92,22 @@ class Database:
         async with self._room_for_transactions, self._room:
             connection = await self._take()
             try:
-                await self.send(connection, "BEGIN")
+                await self.send(connection, _BEGIN, {})
                 yield _Transaction(self, connection)
-                await self.send(connection, "COMMIT")
+                await self.send(connection, _COMMIT, {})
             finally:
                 # Closing a connection rolls back whatever it left open.
                 self._give_back(connection)
 
-    async def send(self, connection: Connection, sql: str, values: dict[str, Any] | None = None) -> list[Row]:
+    async def send(self, connection: Connection, statement: Statement, values: dict[str, Any]) -> list[Row]:
+        cursor, values = connection.kept_cursor, statement.constants | values
         watchdog = asyncio.get_running_loop().call_later(self._timeout, _sever, connection)
         try:
-            cursor = await connection.execute(sql, values)
-            return await cursor.fetchall() if cursor.rownumber is not None else []
+            await cursor.execute(statement.sql, [values[name] for name in statement.parameters])
+            rows = await cursor.fetchall() if cursor.rownumber is not None else []
+            if cursor.pgresult is not None:
+                cursor.pgresult.clear()
+            return list(map(statement.row_of, rows))
         except _AWAY as error:
             connection.pgconn.finish()
             raise self._lost(error) from None
@@ -110,7 +128,7 @@ class Database:
     async def _run_once(self, statement: Statement, values: dict[str, Any]) -> list[Row]:
         connection = await self._take()
         try:
-            return await self.send(connection, statement.sql, statement.constants | values)
+            return await self.send(connection, statement, values)
         finally:
             self._give_back(connection)
 
@@ -128,7 +146,6 @@ class Database:
                 self._url,
                 autocommit=True,
                 prepare_threshold=None,
-                row_factory=namedtuple_row,
                 connect_timeout=_CONNECT_SECONDS,
                 client_encoding="UTF8",
             )
@@ -168,7 +185,7 @@ class _Transaction:
         self._database, self._connection = database, connection
 
     async def rows(self, statement: Statement, /, **values: Any) -> list[Row]:
-        return await self._database.send(self._connection, statement.sql, statement.constants | values)
+        return await self._database.send(self._connection, statement, values)
 
 
 def _unavailable() -> Unavailable:
