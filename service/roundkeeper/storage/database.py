@@ -12,7 +12,7 @@ from typing import Any, Protocol
 import psycopg
 import structlog
 from psycopg.pq import TransactionStatus
-from sqlalchemy import text
+from sqlalchemy import func, select, text
 from sqlalchemy.dialects.postgresql.psycopg import dialect
 from sqlalchemy.sql import ClauseElement
 
@@ -24,8 +24,11 @@ Row = Any
 log = structlog.get_logger()
 _DIALECT = dialect(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 _CONNECT_SECONDS = 2
+_RUNS_BEFORE_PREPARING = 5
+# Raised once a migration changes the type of a prepared statement's column. A new connection cures it.
+_STALE_PLAN = psycopg.errors.FeatureNotSupported
 # A primary that has become a standby is as good as away.
-_AWAY = (psycopg.OperationalError, psycopg.InterfaceError, psycopg.errors.ReadOnlySqlTransaction)
+_AWAY = (psycopg.OperationalError, psycopg.InterfaceError, psycopg.errors.ReadOnlySqlTransaction, _STALE_PLAN)
 
 
 class Statement:
@@ -41,6 +44,7 @@ class Statement:
 
 
 _BEGIN, _COMMIT = Statement(text("BEGIN")), Statement(text("COMMIT"))
+_SESSION = Statement(select(func.pg_backend_pid().label("pid")))
 
 
 class Connection(psycopg.AsyncConnection[Any]):
@@ -141,7 +145,6 @@ class Database:
 
     async def _connect(self) -> Connection:
         try:
-            # No prepared statements: they break behind PgBouncer in transaction mode.
             connection = await Connection.connect(
                 self._url,
                 autocommit=True,
@@ -153,10 +156,21 @@ class Database:
             if isinstance(error, psycopg.errors.ConnectionTimeout) and (not self._knocking or self._knocking.done()):
                 self._knocking = asyncio.create_task(self._knock())
             raise self._lost(error) from None
+        await self._prepare_if_direct(connection)
         if self._is_away:
             log.info("postgres is back")
         self._is_away = False
         return connection
+
+    async def _prepare_if_direct(self, connection: Connection) -> None:
+        """Prepared statements halve Postgres's work, but break behind a pooler, which greets with a made-up pid."""
+        try:
+            (session,) = await self.send(connection, _SESSION, {})
+        except BaseException:
+            connection.pgconn.finish()
+            raise
+        if session.pid == connection.info.backend_pid:
+            connection.prepare_threshold = _RUNS_BEFORE_PREPARING
 
     async def _knock(self) -> None:
         while self._is_away:
