@@ -78,7 +78,13 @@ def entry_of(ruling: Ruling, caller: str, at: datetime) -> Entry:
 
 
 async def save(
-    runner: Runner, campaign: str, game: Game, entries: list[Entry], shelf: Shelf, receipt: Receipt | None = None
+    runner: Runner,
+    campaign: str,
+    game: Game,
+    entries: list[Entry],
+    shelf: Shelf,
+    receipt: Receipt | None = None,
+    stored_state: str | None = None,
 ) -> bool:
     """Moves the campaign on to `game`. False if someone else moved it first."""
     rows = [entry._asdict() for entry in entries]
@@ -87,7 +93,8 @@ async def save(
     deadline = game.pause.asking.gm.deadline if game.pause else None
     values = columns_of(game) | {"entries": _json(rows), "deadline": deadline and datetime.fromisoformat(deadline)}
     if shelf.new_undo_states:
-        values["undo_states"] = _json([{"slot": slot, "state": state} for slot, state in shelf.new_undo_states.items()])
+        kept = shelf.new_undo_states.items()
+        values["undo_states"] = _json([{"slot": n, "state": None if old == stored_state else old} for n, old in kept])
     if shelf.new_packs:
         values["packs"] = _json([{"digest": digest, "body": pack.text} for digest, pack in shelf.new_packs.items()])
     statement = campaign_queries.advance(with_undo_states="undo_states" in values, with_packs="packs" in values)

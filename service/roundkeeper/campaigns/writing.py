@@ -74,7 +74,7 @@ async def _attempt(
         prompt = await service.referee(lambda referee: prompt_seen(game, referee.look(game, caller.sender)), campaign)
         conflict.extras |= {"version": game.version, "prompt": prompt and prompt.model_dump()}
         raise
-    if not await save(database, campaign, played.game, played.entries, played.shelf, receipt):
+    if not await save(database, campaign, played.game, played.entries, played.shelf, receipt, game.state):
         return None
     service.signals.announce(campaign)
     return played.entries

@@ -134,7 +134,8 @@ def advance(*, with_undo_states: bool, with_packs: bool) -> Statement:
     )
     parts = [_append(moved, entries).cte("logged")]
     if with_undo_states:
-        ring = _append(moved, undo_states)
+        # A null state stands for the one being replaced, which then need not be sent back and compressed again.
+        ring = _append(moved, undo_states, state=select(campaigns.c.state).where(_this).scalar_subquery())
         ring = ring.on_conflict_do_update(index_elements=undo_states.primary_key, set_={"state": ring.excluded.state})
         parts.append(ring.cte("kept"))
     if with_packs:
@@ -142,10 +143,11 @@ def advance(*, with_undo_states: bool, with_packs: bool) -> Statement:
     return Statement(select(moved.c.id).add_cte(*parts))
 
 
-def _append(moved: CTE, table: Table) -> Any:
+def _append(moved: CTE, table: Table, **for_null: Any) -> Any:
     """The rows come as one JSON array, in the parameter that is named after the table."""
     columns = [column(own.name, own.type) for own in table.c if own.name != "campaign_id"]
     given = func.json_to_recordset(cast(bindparam(table.name, type_=entries.c.result.type), JSON))
     rows = given.table_valued(*columns).render_derived(name=f"new_{table.name}", with_types=True)
-    source = select(moved.c.id, *rows.c).select_from(moved.join(rows, true()))
+    values = [func.coalesce(new, for_null[new.name]) if new.name in for_null else new for new in rows.c]
+    source = select(moved.c.id, *values).select_from(moved.join(rows, true()))
     return insert(table).from_select(["campaign_id", *(own.name for own in columns)], source)
