@@ -1,6 +1,7 @@
 """What every request passes through: CORS, a request id, a log line and a timing. Pure ASGI, for speed."""
 
 import asyncio
+import logging
 import re
 import secrets
 import time
@@ -8,6 +9,7 @@ import time
 import structlog
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from roundkeeper.api.logs import log_request
 from roundkeeper.api.metrics import timings
 
 log = structlog.get_logger()
@@ -31,6 +33,7 @@ _PROBES = ("healthz", "readyz", "metrics")
 class Gate:
     def __init__(self, app: ASGIApp, stall_seconds: float) -> None:
         self._app, self._stall_seconds = app, stall_seconds
+        self._logs_requests = log.is_enabled_for(logging.INFO)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
@@ -67,8 +70,11 @@ class Gate:
         # The operation stands in for the path, which a caller could fill with anything.
         operation, seconds = scope.get("operation", "other"), time.perf_counter() - began
         timings(operation, status).observe(seconds)
-        report = log.debug if operation in _PROBES else log.info
-        report("request", request=id, operation=operation, status=status, ms=round(seconds * 1000, 1))
+        line = {"request": id, "operation": operation, "status": status, "ms": round(seconds * 1000, 1)}
+        if operation in _PROBES:
+            log.debug("request", **line)
+        elif self._logs_requests:
+            log_request(line)
 
     async def _socket(self, scope: Scope, receive: Receive, send: Send) -> None:
         """A subscriber who takes nothing for too long is dropped, as on the REST feed."""

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import traceback
+from datetime import UTC, datetime
 from typing import Any
 
 import structlog
@@ -31,6 +32,12 @@ def configure_logs(level: str) -> None:
     formatter = structlog.stdlib.ProcessorFormatter
     libraries.setFormatter(formatter(foreign_pre_chain=shared, processors=[formatter.remove_processors_meta, _as_line]))
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
+
+
+def log_request(line: EventDict) -> None:
+    """What `log.info` would write, without the chain of processors, because every call has such a line."""
+    line.update(event="request", level="info", at=datetime.now(UTC))
+    sys.stderr.write(_as_line(None, "info", line) + "\n")
 
 
 def _frames_only(logger: object, method: str, event: EventDict) -> EventDict:
