@@ -75,6 +75,8 @@ async def _running(service: Service) -> AsyncIterator[None]:
     sys.setswitchinterval(0.0005)
     # The schemas are large and never die, so the collector need not walk them again.
     gc.freeze()
+    # The requests under way hold a few thousand objects. By default they would be walked again and again.
+    gc.set_threshold(10_000)
     _close_feeds_when_stopping(service)
     chores = [asyncio.create_task(service.signals.run()), asyncio.create_task(keep_deadlines(service))]
     yield
