@@ -1,5 +1,6 @@
 """`roundkeeper serve` and `roundkeeper migrate`."""
 
+import gc
 import os
 import signal
 import socket
@@ -30,6 +31,8 @@ def serve(
     workers: Annotated[int, typer.Option(min=1, help="Processes. One a core is enough.")] = 1,
 ) -> None:
     """Migrate the database and serve. With no database URL, start a private Postgres and Redis first."""
+    # Starting makes many objects that last and little garbage, so the collector need seldom look.
+    gc.set_threshold(10_000)
     import uvicorn
 
     from roundkeeper.storage import migrate as migrations
