@@ -46,7 +46,7 @@ def free_roll(order: FreeRoll, limits: Limits) -> dict[str, Any]:
     supplied = Supplied(order.faces, stream) if order.faces else None
     source: Source = supplied or stream
     rolled = parse(order.formula, order.dialect, order.data, limits).roll(source)
-    return rolled.result().model_dump() | {
+    return vars(rolled.result()) | {
         "seed": seed,
         "position": stream.position,
         "revision": order.revision or NEWEST_REVISION,
