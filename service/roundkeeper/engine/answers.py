@@ -88,6 +88,8 @@ def _require_physical(play: AnyPlay, id: str | None, pointer: str) -> None:
 
 
 def supplied_faces(play: AnyPlay, order: Any) -> list[SuppliedFace]:
+    if order.model_fields_set.isdisjoint(("faces", "dice")):
+        return []
     loose = getattr(order, "faces", None) or ()
     faces = [SuppliedFace("roll", None, face, f"/faces/{index}") for index, face in enumerate(loose)]
     purposes = (*play.ruleset.purposes, *COMMON_PURPOSES)

@@ -158,8 +158,8 @@ class Play(Generic[CharacterT, BoardT, OptionsT, TablesT]):
         return self.standing([id for side in self.fight.sides if side.id != own for id in side.members])
 
     def sides_left(self) -> list[str]:
-        is_down = self.ruleset.is_down
-        return [side.id for side in self.fight.sides if not all(is_down(self.cast[id]) for id in side.members)]
+        is_down, character = self.ruleset.is_down, self.cast.__getitem__
+        return [side.id for side in self.fight.sides if not all(map(is_down, map(character, side.members)))]
 
     @property
     def decided(self) -> bool:
