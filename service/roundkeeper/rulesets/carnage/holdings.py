@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from roundkeeper.engine.working import Score, Term
 from roundkeeper.rulesets.carnage.effects import Modifier, ModifierKind
-from roundkeeper.rulesets.carnage.entries import ShockStep, find
+from roundkeeper.rulesets.carnage.entries import ShockStep
 from roundkeeper.rulesets.carnage.fighter import Fighter, Status
 from roundkeeper.rulesets.carnage.game import CEILING, Game
 from roundkeeper.rulesets.carnage.grades import Edge, Trial
@@ -42,7 +42,7 @@ def hold(label: str, modifiers: Iterable[Modifier], of: str | None = None, statu
 def holdings(play: Game, fighter: Fighter) -> list[Held]:
     held: list[Held] = []
     for id in fighter.abilities:
-        if (ability := find(play.tables.abilities, id)) and ability.modifiers:
+        if (ability := play.tables.ability(id)) and ability.modifiers:
             held += hold(ability.name, ability.modifiers, fighter.id)
     for piece in fighter.armor:
         if piece.modifiers and piece.state != "broken":
@@ -55,7 +55,7 @@ def holdings(play: Game, fighter: Fighter) -> list[Held]:
         elif status.strength > strongest.setdefault(status.condition, status).strength:
             strongest[status.condition] = status
     for id, status in strongest.items():
-        if condition := find(play.tables.conditions, id):
+        if condition := play.tables.condition(id):
             held += hold(condition.name, condition.modifiers, status=status)
     return held
 

@@ -1,7 +1,7 @@
 """All the rule tables, and the defaults in `data/`."""
 
 import json
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import pairwise, product
 from typing import Annotated, Any, Self, get_args
@@ -67,6 +67,21 @@ class Tables(Model):
     weapons: Annotated[list[entries.StockWeapon], MOST]
     """Weapons and spells. `unarmed` is what anyone falls back on."""
     creatures: Annotated[list[entries.Creature], MOST]
+
+    def ability(self, id: str) -> entries.Ability | None:
+        return self._abilities.get(id)
+
+    def condition(self, id: str) -> entries.Condition | None:
+        return self._conditions.get(id)
+
+    # The underscores keep the cached values out of the model's own items.
+    @cached_property
+    def _abilities(self) -> dict[str, entries.Ability]:
+        return {entry.id: entry for entry in reversed(self.abilities)}
+
+    @cached_property
+    def _conditions(self) -> dict[str, entries.Condition]:
+        return {entry.id: entry for entry in reversed(self.conditions)}
 
     @model_validator(mode="after")
     def _names_only_what_exists(self) -> Self:
