@@ -34,7 +34,7 @@ async def follow(
         heartbeat_at = 0.0
         while not service.signals.is_closing:
             if page.entries or time.monotonic() >= heartbeat_at:
-                results = await render_all(service, page.entries, caller, [foundry] * len(page.entries))
+                results = await _shared_view(service, page, caller, foundry)
                 yield [Delivery(entry.version, result) for entry, result in zip(page.entries, results, strict=True)]
                 after += len(page.entries)
                 heartbeat_at = time.monotonic() + service.settings.feed_heartbeat_seconds
@@ -46,7 +46,15 @@ async def follow(
             try:
                 page = await _shared_read(service, audience, caller, campaign, after)
             except Unavailable:
-                page = Page([], after, [])
+                page = Page([], after, [], {})
+
+
+async def _shared_view(service: Service, page: Page, caller: Caller, foundry: bool) -> list[str]:
+    # Whoever sent a command sees more of it.
+    kind = caller.sender, foundry, tuple(entry.caller == caller.id for entry in page.entries)
+    if kind not in page.views:
+        page.views[kind] = await render_all(service, page.entries, caller, [foundry] * len(page.entries))
+    return page.views[kind]
 
 
 async def _shared_read(service: Service, audience: Audience, caller: Caller, campaign: str, after: int) -> Page:

@@ -1,7 +1,7 @@
 """Reads a campaign's log, as each caller may see it."""
 
 from collections.abc import AsyncIterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
@@ -23,6 +23,8 @@ class Page(NamedTuple):
     # Of the campaign when the page was read: its version, and the tokens that may read it.
     version: int
     tokens: list[str]
+    # The entries as rendered, for each kind of viewer among the subscribers who share this page.
+    views: dict[Any, list[str]]
 
 
 async def read_page(service: Service, tenant: str, campaign: str, after: int, limit: int = PAGE_SIZE) -> Page:
@@ -31,7 +33,7 @@ async def read_page(service: Service, tenant: str, campaign: str, after: int, li
         raise no_campaign(campaign)
     last = min(head.version, after + limit)
     entries = await _between(service, campaign, after, last) if after < last else []
-    return Page(entries, head.version, head.tokens or [])
+    return Page(entries, head.version, head.tokens or [], {})
 
 
 async def whole_log(service: Service, campaign: str, last: int) -> AsyncIterator[list[Entry]]:
