@@ -7,7 +7,7 @@ import pytest
 from pydantic import ValidationError
 
 from roundkeeper.rulesets.carnage import RULESET
-from roundkeeper.rulesets.carnage.effects import Effect, EffectKind, Lasts, Modifier, ModifierKind
+from roundkeeper.rulesets.carnage.effects import Duration, Effect, EffectKind, Modifier, ModifierKind
 from tests.carnage.pit import HERO, MAIL
 from tests.sitting import Sitting
 
@@ -41,7 +41,7 @@ def effects(rng, without=(), who=("self", "foe", "allies")):
         "condition": [condition.id for condition in TABLES.conditions],
         "modifiers": [[modifier(rng), modifier(rng)]],
         "turns": ["0", "d4"],
-        "lasts": get_args(Lasts),
+        "lasts": get_args(Duration),
         "part": ["random"],
         "weaponState": ["dropped", "stuck", "destroyed"],
     }

@@ -303,5 +303,9 @@ class OneOf(Model):
         return next((name, value) for name in self.model_fields_set if (value := getattr(self, name)) is not None)
 
 
+class NoDetails(Model):
+    """A move that needs no details: send `{}`."""
+
+
 class Command(OneOf):
     """Exactly one command, under its name."""

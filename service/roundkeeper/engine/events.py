@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 from roundkeeper.engine.veil import Derived, Members, Names, SheetOf, Subject
 from roundkeeper.shapes import Output
 
+TableChange = Literal["imported", "replaced", "reset", "removed"]
+
 
 class Event(Output):
     """One thing that happened. Ignore the types that you do not know."""
@@ -173,7 +175,7 @@ class TableChanged(Event):
 
     type: Literal["tableChanged"] = "tableChanged"
     table: str
-    change: Literal["imported", "replaced", "reset", "removed"]
+    change: TableChange
 
     def tell(self, names: Names) -> str:
         return f"The table {self.table} is {self.change}."

@@ -1,10 +1,11 @@
 """The moves of `act`, other than movement and those between fights."""
 
+from roundkeeper.engine.commands import NoDetails
 from roundkeeper.engine.ruleset import Deed
 from roundkeeper.engine.working import Term
 from roundkeeper.refusals import IllegalMove
 from roundkeeper.rulesets.carnage import arms, checks, statuses, strain, tallies
-from roundkeeper.rulesets.carnage.blocks import Plain, RecoverWeapon, SkillCheck, TakeExhaustion
+from roundkeeper.rulesets.carnage.blocks import RecoverWeapon, SkillCheck, TakeExhaustion
 from roundkeeper.rulesets.carnage.events.upkeep import Acted, GearChanged
 from roundkeeper.rulesets.carnage.fighter import Fighter
 from roundkeeper.rulesets.carnage.game import Game
@@ -25,7 +26,7 @@ def _plan_action(play: Game, fighter: Fighter, what: str, label: str, then: Deed
     return deed
 
 
-def plan_stand_up(play: Game, fighter: Fighter, fields: Plain | None = None) -> Deed:
+def plan_stand_up(play: Game, fighter: Fighter, fields: NoDetails | None = None) -> Deed:
     if not statuses.is_prone(play, fighter):
         raise IllegalMove(f"{fighter.name} is not Prone.", "/carnage/standUp")
     return _plan_action(play, fighter, "standing up", "stands up", lambda: statuses.remedy(play, fighter, "standing"))
@@ -64,7 +65,7 @@ def plan_take_exhaustion(play: Game, fighter: Fighter, fields: TakeExhaustion) -
     return deed
 
 
-def plan_end_turn(play: Game, fighter: Fighter, fields: Plain) -> Deed:
+def plan_end_turn(play: Game, fighter: Fighter, fields: NoDetails) -> Deed:
     return play.end_turn
 
 

@@ -1,11 +1,12 @@
 """What follows a fight: Materials, improvement, repairs and rest."""
 
+from roundkeeper.engine.commands import NoDetails
 from roundkeeper.engine.ruleset import Deed
 from roundkeeper.reading import quoted, suggest
 from roundkeeper.refusals import IllegalMove
 from roundkeeper.rulesets.carnage import arms, harm, tallies
 from roundkeeper.rulesets.carnage.amounts import handful
-from roundkeeper.rulesets.carnage.blocks import Plain, Repair
+from roundkeeper.rulesets.carnage.blocks import Repair
 from roundkeeper.rulesets.carnage.board import Board
 from roundkeeper.rulesets.carnage.events.arena import counted
 from roundkeeper.rulesets.carnage.events.upkeep import Acted, GearChanged, SkillImproved
@@ -102,7 +103,7 @@ def needs_rest(fighter: Fighter) -> bool:
     return spent or fighter.exhaustion > 0 or fighter.shock > 0
 
 
-def plan_rest(play: Game, fighter: Fighter, fields: Plain) -> Deed:
+def plan_rest(play: Game, fighter: Fighter, fields: NoDetails) -> Deed:
     _require_peace(play, fighter, "rest")
 
     def share(amount: int) -> int:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from roundkeeper.engine.commands import OneOf
+from roundkeeper.engine.commands import NoDetails, OneOf
 from roundkeeper.rulesets.carnage.board import Cover, Grid
 from roundkeeper.rulesets.carnage.fighter import Square
 from roundkeeper.rulesets.carnage.gear import Armor
@@ -91,22 +91,18 @@ class Repair(Model):
     item: Id = Field(examples=["hide-scale"])
 
 
-class Plain(Model):
-    """A move with nothing to state."""
-
-
 class ActBlock(OneOf):
     """Exactly one move."""
 
     move: Move | None = None
     take_exhaustion: TakeExhaustion | None = None
-    stand_up: Plain | None = None
+    stand_up: NoDetails | None = None
     """A Standard Action that ends Prone."""
     recover_weapon: RecoverWeapon | None = None
-    end_turn: Plain | None = None
+    end_turn: NoDetails | None = None
     check: SkillCheck | None = None
     repair: Repair | None = None
-    rest: Plain | None = None
+    rest: NoDetails | None = None
     """Between fights: restores Health and Aether, and clears Exhaustion and Shock."""
 
 

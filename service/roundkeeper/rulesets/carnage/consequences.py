@@ -5,7 +5,7 @@ from collections.abc import Callable
 from roundkeeper.rulesets.carnage import arena, arms, checks, harm, movement, statuses, strain, strays, tallies
 from roundkeeper.rulesets.carnage.amounts import handful
 from roundkeeper.rulesets.carnage.cause import Cause
-from roundkeeper.rulesets.carnage.effects import Effect, EffectKind, Lasts
+from roundkeeper.rulesets.carnage.effects import Duration, Effect, EffectKind
 from roundkeeper.rulesets.carnage.entries import EffectRow
 from roundkeeper.rulesets.carnage.events.combat import TableRolled
 from roundkeeper.rulesets.carnage.events.upkeep import AmountRolled, GearChanged, NothingHappened
@@ -85,7 +85,7 @@ class Impact:
     def amount(self) -> int:
         return self._roll(self.effect.amount or "1", "amount")
 
-    def duration(self) -> tuple[Lasts, int | None]:
+    def duration(self) -> tuple[Duration, int | None]:
         if self.effect.turns is None:
             return self.effect.lasts or "fight", None
         return "turns", max(1, self._roll(self.effect.turns, "turns"))

@@ -24,9 +24,11 @@ EffectKind = Literal[
     "wearArmor", "loseWeapon", "breakItem", "push",
     "hitSelf", "criticalOnSelf", "hitAlly", "hitSecondFoe", "freeAttack", "multiply", "extraDamage",
 ]  # fmt: skip
-Lasts = Literal["fight", "turns", "turnStart", "bloodied", "attack", "hit", "damage", "defense", "defenseOrResistance"]
-Who = Literal["self", "foe", "allies"]
-WhichPart = Literal["struck", "random"]
+Duration = Literal[
+    "fight", "turns", "turnStart", "bloodied", "attack", "hit", "damage", "defense", "defenseOrResistance"
+]
+Recipient = Literal["self", "foe", "allies"]
+PartChoice = Literal["struck", "random"]
 WeaponState = Literal["ready", "dropped", "stuck", "broken", "destroyed"]
 
 PERCENTS = ("damageDealt", "damageTaken", "speed")
@@ -97,7 +99,7 @@ class Effect(Model):
     """One thing that a table row, an ability or a weapon does."""
 
     kind: EffectKind
-    who: Who = "self"
+    who: Recipient = "self"
     """`self` rolled on the table or made the attack, and `foe` is the other party. `allies` includes `self`."""
     within: Annotated[int, Field(ge=1, le=1000)] | None = None
     """How near `allies` must be on a grid. By default any distance."""
@@ -115,9 +117,9 @@ class Effect(Model):
     modifiers: Modifiers = []
     turns: Dice | None = None
     """It lasts for this many of the holder's next turns."""
-    lasts: Lasts | None = None
+    lasts: Duration | None = None
     """What ends it, where `turns` does not. By default it lasts the fight."""
-    part: WhichPart | None = None
+    part: PartChoice | None = None
     """The body part that a `protection` modifier is for. By default all."""
     stacks: bool = False
     """A repeat adds to it instead of renewing it."""

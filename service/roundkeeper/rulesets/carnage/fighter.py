@@ -6,7 +6,7 @@ from pydantic import Field
 
 from roundkeeper.engine.state import Character
 from roundkeeper.engine.veil import Bystander
-from roundkeeper.rulesets.carnage.effects import Lasts, Modifier
+from roundkeeper.rulesets.carnage.effects import Duration, Modifier
 from roundkeeper.rulesets.carnage.gear import Armor, Weapon, WeaponStatus
 from roundkeeper.rulesets.carnage.sheet import ActionRow, Policies, Role, Skill
 from roundkeeper.shapes import Model, Output
@@ -41,7 +41,7 @@ class Status(Output):
     """Its id in the `conditions` table, which has its modifiers."""
     strength: int = 1
     modifiers: list[Modifier] = Field(default_factory=list)
-    lasts: Lasts = "fight"
+    lasts: Duration = "fight"
     turns: int | None = None
     """The holder's turns that it still lasts."""
     fresh: bool = False

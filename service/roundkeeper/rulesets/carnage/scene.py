@@ -5,7 +5,7 @@ from roundkeeper.rulesets.carnage.game import Game
 from roundkeeper.shapes import Output
 
 
-class Token(Output):
+class Placement(Output):
     """A combatant on the grid."""
 
     character: str
@@ -21,7 +21,7 @@ class Scene(Output):
 
     grid: Grid | None
     """Its size and cover, or null if the fight has no grid."""
-    positions: list[Token]
+    positions: list[Placement]
     momentum: list[Momentum]
     """Each side's, in the order of initiative."""
 
@@ -29,7 +29,7 @@ class Scene(Output):
 def scene(play: Game) -> Scene:
     sides = play.fight.sides if play.state.encounter else []
     positions = [
-        Token(character=id, side=side.id, x=fighter.square.x, y=fighter.square.y, down=fighter.is_down)
+        Placement(character=id, side=side.id, x=fighter.square.x, y=fighter.square.y, down=fighter.is_down)
         for side in sides
         for id in side.members
         if (fighter := play.cast[id]).square and play.sees(fighter)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from roundkeeper.rulesets.carnage.effects import Lasts
+from roundkeeper.rulesets.carnage.effects import Duration
 from roundkeeper.rulesets.carnage.entries import Condition, Remedy, find
 from roundkeeper.rulesets.carnage.events.upkeep import StatusEnded, StatusGained
 from roundkeeper.rulesets.carnage.fighter import Fighter, Status
@@ -10,10 +10,10 @@ from roundkeeper.rulesets.carnage.game import Game
 from roundkeeper.rulesets.carnage.wording import REMEDIES, tell_modifiers
 
 # What a status may last until that uses it up.
-USES: tuple[Lasts, ...] = ("attack", "hit", "damage", "defense", "defenseOrResistance")
+USES: tuple[Duration, ...] = ("attack", "hit", "damage", "defense", "defenseOrResistance")
 
 
-def status_of(condition: Condition, strength: int, lasts: Lasts, turns: int | None) -> Status:
+def status_of(condition: Condition, strength: int, lasts: Duration, turns: int | None) -> Status:
     strength = strength if condition.has_strength else 1
     name = f"{condition.name} {strength}" if condition.has_strength else condition.name
     return Status(name=name, condition=condition.id, strength=strength, lasts=lasts, turns=turns)
@@ -74,7 +74,7 @@ def end(play: Game, fighter: Fighter, is_over: Callable[[Status], bool]) -> bool
     return bool(ended)
 
 
-def use_up(fighter: Fighter, *uses: Lasts) -> None:
+def use_up(fighter: Fighter, *uses: Duration) -> None:
     if fighter.statuses:
         fighter.statuses = [status for status in fighter.statuses if status.lasts not in uses]
 

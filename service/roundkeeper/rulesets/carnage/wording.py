@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from roundkeeper.rulesets.carnage.effects import Effect, Lasts, Modifier
+from roundkeeper.rulesets.carnage.effects import Duration, Effect, Modifier
 
 _SCOPES = {
     "attack": "attacks",
@@ -58,7 +58,7 @@ _DURATIONS = {
 REMEDIES = {"standing": "standing up is an action", "beingHit": "a hit ends it", "attacking": "attacking ends it"}
 
 
-def tell_duration(lasts: Lasts, turns: int | None) -> str:
+def tell_duration(lasts: Duration, turns: int | None) -> str:
     if lasts == "turns":
         return "through their next turn" if turns == 1 else f"through their next {turns} turns"
     return _DURATIONS[lasts]

@@ -8,7 +8,7 @@ from roundkeeper.rulesets.gumshoe.attack import plan_attack
 from roundkeeper.rulesets.gumshoe.auto import auto_action
 from roundkeeper.rulesets.gumshoe.build import build, creature
 from roundkeeper.rulesets.gumshoe.events import FIGHT_EVENTS
-from roundkeeper.rulesets.gumshoe.game import Board, Options, Scene, scene
+from roundkeeper.rulesets.gumshoe.game import Board, Scene, Settings, scene
 from roundkeeper.rulesets.gumshoe.moves import moves
 from roundkeeper.rulesets.gumshoe.odds import attack_odds
 from roundkeeper.rulesets.gumshoe.questions import TOPICS
@@ -26,7 +26,7 @@ RULESET = Ruleset(
     ),
     character=fighter.Fighter,
     board=Board,
-    settings=Options,
+    settings=Settings,
     tables=Tables,
     default_tables=default_tables,
     blocks=Blocks(

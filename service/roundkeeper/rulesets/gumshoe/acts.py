@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from roundkeeper.engine.commands import OneOf
+from roundkeeper.engine.commands import NoDetails, OneOf
 from roundkeeper.shapes import Amount, Id, Model, Name, Number, Positive
 
 Spends = Annotated[list[Amount], Field(max_length=100)]
@@ -119,13 +119,6 @@ class Stabilize(Model):
     patient: Id
 
 
-class Plain(Model):
-    """A move that needs no details: send `{}`."""
-
-    note: Name | None = None
-    """Kept in the log."""
-
-
 class Harm(Model):
     """Damage from a fall, a fire or the like. Armor does not count."""
 
@@ -167,7 +160,7 @@ class ActBlock(OneOf):
     """In a fight it takes the action."""
     stabilize: Stabilize | None = None
     """In a fight it takes the action."""
-    end_turn: Plain | None = None
+    end_turn: NoDetails | None = None
     """Ends the turn without an action."""
     free_test: AbilityTest | None = None
     """GM only: a test that the actor must make at once. It takes no turn."""
@@ -175,7 +168,7 @@ class ActBlock(OneOf):
     """GM only."""
     pass_time: PassTime | None = None
     """GM only, between fights."""
-    new_interval: Plain | None = None
+    new_interval: NoDetails | None = None
     """GM only."""
-    new_case: Plain | None = None
+    new_case: NoDetails | None = None
     """GM only, between fights. Every pool refills, and viroware is fresh again."""

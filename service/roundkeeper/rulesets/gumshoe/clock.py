@@ -1,8 +1,9 @@
 """Time, intervals and cases, and what each refreshes."""
 
+from roundkeeper.engine.commands import NoDetails
 from roundkeeper.engine.ruleset import Deed
 from roundkeeper.refusals import IllegalMove
-from roundkeeper.rulesets.gumshoe.acts import PassTime, Plain
+from roundkeeper.rulesets.gumshoe.acts import PassTime
 from roundkeeper.rulesets.gumshoe.fighter import DEAD, Ability, Fighter
 from roundkeeper.rulesets.gumshoe.game import Game, figure
 from roundkeeper.rulesets.gumshoe.story import IntervalStarted, Refilled, TimePassed
@@ -79,11 +80,11 @@ def _start_interval(play: Game, case: int, interval: int) -> None:
         fighter.frenzy = 0
 
 
-def plan_new_interval(play: Game, actor: Fighter | None, move: Plain) -> Deed:
+def plan_new_interval(play: Game, actor: Fighter | None, move: NoDetails) -> Deed:
     return lambda: _start_interval(play, play.board.case, play.board.interval + 1)
 
 
-def plan_new_case(play: Game, actor: Fighter | None, move: Plain) -> Deed:
+def plan_new_case(play: Game, actor: Fighter | None, move: NoDetails) -> Deed:
     _require_peace(play, "/gumshoe/newCase")
 
     def deed() -> None:

@@ -18,7 +18,7 @@ SCUFFLING = "Scuffling"
 MEDIC = "Medic"
 
 
-class Options(Model):
+class Settings(Model):
     """GUMSHOE's settings. An option that is switched off takes its viroware with it."""
 
     order: TurnOrder = "sides"
@@ -47,7 +47,7 @@ class Scene(Output):
     """The time that the GM has let pass since the campaign began."""
 
 
-Game = Play[Fighter, Board, Options, Tables]
+Game = Play[Fighter, Board, Settings, Tables]
 
 
 def scene(play: Game) -> Scene:

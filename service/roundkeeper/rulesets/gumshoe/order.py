@@ -1,9 +1,9 @@
 """A fight's beginning, turn order and end."""
 
+from roundkeeper.engine.commands import NoDetails
 from roundkeeper.engine.ruleset import Deed
 from roundkeeper.reading import quoted, suggest
 from roundkeeper.refusals import InvalidInput
-from roundkeeper.rulesets.gumshoe.acts import Plain
 from roundkeeper.rulesets.gumshoe.blocks import JoinBlock, StartBlock
 from roundkeeper.rulesets.gumshoe.events import OrderSet, SupportLost, TurnPassed
 from roundkeeper.rulesets.gumshoe.fighter import USUAL_COVER, Fighter, Opening, is_player
@@ -162,7 +162,7 @@ def _lose(play: Game, fighter: Fighter, openings: list[Opening]) -> None:
         play.emit(SupportLost(character=fighter.id, foe=opening.foe, amount=opening.bonus))
 
 
-def plan_end_turn(play: Game, fighter: Fighter, move: Plain) -> Deed:
+def plan_end_turn(play: Game, fighter: Fighter, move: NoDetails) -> Deed:
     def deed() -> None:
         play.emit(TurnPassed(character=fighter.id))
         play.end_turn()

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from roundkeeper.rulesets.gumshoe.sheet import AbilityKind, ArmorAgainst, Sheet, StunSetting
 from roundkeeper.shapes import Amount, Id, Model, Name, Number
 
-SourceTag = Literal["C", "S", "V", "H"]
+Provenance = Literal["column", "srd", "community", "house"]
 Refill = Literal["daily", "case"]
 Reach = Literal["close", "ranged"]
 VirowareEffect = Literal["critical", "defensive", "reckless"]
@@ -49,8 +49,8 @@ _AT_LEAST_ONE = ("bleedMinutes", "medicHeals", "medicHealsSelf", "autoFace")
 
 
 class Sourced(Model):
-    source: SourceTag = "H"
-    """C is the column, S the SRD, V the Foundry system, and H a house ruling."""
+    source: Provenance = "house"
+    """Where the figures come from. `community` is the Foundry system or published examples of play."""
 
 
 class Figure(Sourced):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from roundkeeper.engine.events import Event
 from roundkeeper.engine.veil import Names, SheetOf, Subject, shown
-from roundkeeper.rulesets.carnage.effects import Lasts
+from roundkeeper.rulesets.carnage.effects import Duration
 from roundkeeper.rulesets.carnage.events.arena import counted, stamina_left
 from roundkeeper.rulesets.carnage.wording import tell_duration
 
@@ -31,7 +31,7 @@ class StatusGained(Event):
     condition: str | None
     meaning: str
     """What it does, in words."""
-    lasts: Lasts
+    lasts: Duration
     turns: int | None
 
     def tell(self, names: Names) -> str:
