@@ -16,6 +16,7 @@ from roundkeeper.api.graphql_documents import Document, Documents
 from roundkeeper.api.graphql_errors import dress
 from roundkeeper.api.graphql_execution import Fields
 from roundkeeper.api.graphql_schema import Context, Schema
+from roundkeeper.api.graphql_sockets import KINDS, CheckedSocket
 from roundkeeper.api.pages import page
 from roundkeeper.api.problems import problem, problem_headers
 from roundkeeper.campaigns.service import Service
@@ -24,7 +25,6 @@ from roundkeeper.refusals import InvalidInput, MethodNotAllowed, Refusal
 
 _JSON = "application/json"
 _GRAPHQL_JSON = "application/graphql-response+json"
-_KINDS = {"query": str, "operationName": str, "variables": dict, "extensions": dict}
 # Room for introspection and for `join`, which need no key.
 _STRANGERS_BYTES = 10_000
 
@@ -52,6 +52,8 @@ def mount(app: FastAPI, schema: Schema, service: Service) -> None:
         return Response(to_json(answer), status, headers, media_type)
 
     class Sockets(GraphQL[Any, None]):
+        websocket_adapter_class = CheckedSocket
+
         async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> Context:
             return Context(service, documents, request)
 
@@ -104,10 +106,10 @@ async def _read(context: Context, request: Request) -> dict[str, Any]:
         asked = await by_size(context.service, len(body), lambda: parse_json(body))
     else:
         given, context.size = request.query_params.items(), len(request.scope["query_string"])
-        asked = {name: parse_json(text.encode()) if _KINDS.get(name) is dict else text for name, text in given}
+        asked = {name: parse_json(text.encode()) if KINDS.get(name) is dict else text for name, text in given}
     if not isinstance(asked, dict) or asked.get("query") is None:
         raise InvalidInput("A GraphQL request is a JSON object with a query.", "/query")
-    for name, kind in _KINDS.items():
+    for name, kind in KINDS.items():
         if asked.get(name) is not None and not isinstance(asked[name], kind):
             raise InvalidInput(f"{name} should be {'a string' if kind is str else 'an object'}.", f"/{name}")
     return asked

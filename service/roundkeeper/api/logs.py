@@ -42,6 +42,8 @@ def log_request(line: EventDict) -> None:
 
 def _frames_only(logger: object, method: str, event: EventDict) -> EventDict:
     """An exception's message may quote a row or an input, so only its type and its place are kept."""
+    # asyncio repeats the message in further lines of its own.
+    event["event"] = str(event.get("event")).partition("\n")[0]
     info = event.pop("exc_info", None)
     error = (
         info if isinstance(info, BaseException) else info[1] if isinstance(info, tuple) else info and sys.exception()
