@@ -79,6 +79,7 @@ def _open_campaigns(stage: Stage, plan: Plan, host: Writer) -> None:
     for number in range(plan.campaigns):
         ruleset = RULESETS[number % len(RULESETS)]
         made = stage.http.post(f"{stage.replicas[0].url}/v1/campaigns", json={"name": "Faults", "ruleset": ruleset})
+        assert made.is_success, made.text + stage.replicas[0].output
         stage.campaigns.append(made.json()["id"])
         results = host.command(stage.campaigns[-1], "batch", {"commands": opening(ruleset)}, "opening")
         assert results, f"The {ruleset} fight could not be set up: {stage.report.faults}"
