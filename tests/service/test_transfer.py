@@ -99,6 +99,13 @@ def test_a_frozen_campaign_imports_verifies_and_goes_on(rest, file):
     assert campaign.answer({"default": True})["version"] == json.loads(text)["version"] + 1
 
 
+@pytest.mark.parametrize("file", sorted((ROOT / "tests/frozen/snapshots").glob("*.json")), ids=lambda file: file.stem)
+def test_a_frozen_snapshot_goes_on_from_its_prompt(rest, file):
+    scenario = json.loads(file.read_text(encoding="utf-8"))
+    digest = scenario.pop("digest")
+    assert rest.call("resolve", None, scenario)["results"][-1]["digest"] == digest
+
+
 def test_each_game_has_a_frozen_campaign(rest):
     games = {ruleset["id"] for ruleset in rest.call("rulesets")["rulesets"]}
     assert {json.loads(file.read_text(encoding="utf-8"))["ruleset"] for file in FROZEN} == games
