@@ -15,14 +15,19 @@ HEADERS = {"Authorization": f"Bearer {KEY}", "Content-Type": "application/json"}
 ROLLS = [{"roll": {"formula": "20d6"}}] * 300
 RESOLVE = "query($s: ResolveInput!) { resolve(input: $s) { results { roll { faces } dice { faces } } } }"
 LITERAL = '{ resolve(input: {ruleset: "gumshoe", commands: [' + '{roll: {formula: "1"}}' * 500 + "]}) { seed } }"
+# The stored ones are refused after their work, because small calls would also get by while Postgres wrote.
+STALE = {"endRound": {"expectedVersion": 9999}}
 HEAVY = {
-    "batch": ("C/batch", {"commands": ROLLS}),
+    "batch": ("C/batch", {"commands": [*ROLLS, STALE]}),
     "resolve": ("/v1/resolve", {"ruleset": "gumshoe", "commands": ROLLS}),
     "simulation": ("/v1/simulate", {"ruleset": "carnage", "commands": [fight(8)], "fights": 40}),
     "odds": ("/v1/odds", {"formula": "30d100kh12"}),
-    "table import": ("C/tables?name=Loot", "Roll,Result\n" + "".join(f"{n},Rope\n" for n in range(1, 5001))),
+    "table import": (
+        "C/tables?name=Loot&expectedVersion=9999",
+        "Roll,Result\n" + "".join(f"{n},Rope\n" for n in range(1, 5001)),
+    ),
     "free roll": ("/v1/roll", {"formula": "10000d6", "include": ["foundry"]}),
-    "stored roll": ("C/roll", {"formula": "10000d6", "include": ["foundry"]}),
+    "stored rolls": ("C/batch", {"commands": [*[{"roll": {"formula": "10000d6"}}] * 3, STALE]}),
     "large document": ("/graphql", {"query": LITERAL}),
     "large variables": ("/graphql", {"query": RESOLVE, "variables": {"s": {"ruleset": "gumshoe", "commands": ROLLS}}}),
     "introspection": ("/graphql", {"query": get_introspection_query()}),
@@ -45,7 +50,7 @@ def overtakers(server, path, body):
             count += 1
         answer = heavy.getresponse()
         text = answer.read()
-        assert answer.status == 200 and b'"errors"' not in text, text[:500]
+        assert answer.status == (409 if "/campaigns/" in path else 200) and b'"errors"' not in text, text[:500]
         return count
 
 
