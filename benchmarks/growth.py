@@ -43,7 +43,8 @@ def memory(stack: Stack) -> Iterator[Figure]:
         sizes = []
         for _ in range(_STAGES):
             # Ten commands for each campaign, by every way in.
-            send(worker, [carry(campaign) for carry in (over_rest, over_graphql, over_rest) for campaign in campaigns])
+            for carry in (over_rest, over_graphql, over_rest):
+                send(worker, [carry(campaign) for campaign in campaigns])
             send(worker, [as_batch(campaign, 7) for campaign in campaigns])
             sizes.append(worker.megabytes())
     commands, half = count * _STAGES * 10, sizes[_STAGES // 2 - 1]

@@ -67,6 +67,7 @@ def require_wrk() -> None:
 
 
 def send(worker: Worker, requests: Sequence[Request], pattern: str = DIGEST) -> Burst:
+    """The requests may overtake each other, so no two may be for one campaign."""
     with NamedTemporaryFile("w") as file:
         file.writelines(f"{path}\t{key}\t{proof}\t{json.dumps(body)}\n" for path, body, proof, key in requests)
         file.flush()

@@ -18,10 +18,10 @@ from benchmarks.stack import Broken, Stack, Worker
 from roundkeeper.dice import Stream, parse
 from tests.serving import free_port
 
-CAMPAIGNS = 200
-BATCH = 20
+CAMPAIGNS = 500
+BATCH, BATCHES = 20, 200
 FORMULA = "4d6kh3"
-_SMALL_REQUESTS = 5_000
+_SMALL_REQUESTS = 4_000
 _PEER = Path(__file__).with_name("boardgame")
 
 
@@ -52,7 +52,7 @@ def batch(stack: Stack) -> Iterator[Figure]:
         try:
             if not peer.stdout or not peer.stdout.readline():
                 raise Broken("The boardgame.io server did not start.")
-            campaigns = _campaigns(worker, "gumshoe")
+            campaigns = _campaigns(worker, "gumshoe", BATCHES)
 
             def batches() -> Burst:
                 burst = send(worker, [as_batch(campaign, BATCH) for campaign in campaigns])
@@ -67,23 +67,21 @@ def batch(stack: Stack) -> Iterator[Figure]:
 def _attacks(stack: Stack, api: str, carry: Callable[[Campaign], Request], target: float) -> Iterator[Figure]:
     with stack.service() as worker, stack.echo() as echo:
         for ruleset in SHEETS:
-            one_round = partial(_one_round, worker, _campaigns(worker, ruleset), carry)
-            yield _compare(stack, f"Stored attack, {api}, {ruleset}", one_round, "echo", lambda: _echo(echo), target)
+            campaigns = _campaigns(worker, ruleset, CAMPAIGNS // 5 if stack.quick else CAMPAIGNS)
+            attacks = partial(_attack_each, worker, campaigns, carry)
+            yield _compare(stack, f"Stored attack, {api}, {ruleset}", attacks, "echo", lambda: _echo(echo), target)
 
 
-def _one_round(worker: Worker, campaigns: list[Campaign], carry: Callable[[Campaign], Request]) -> Burst:
-    attacks: list[Request] = []
-    while turn := [carry(campaign) for campaign in campaigns if campaign.next.name == "attack"]:
-        attacks += turn
-    burst = send(worker, attacks)
-    # Not timed: it only makes the next attacks legal.
-    send(worker, [over_rest(campaign) for campaign in campaigns])
-    return burst
+def _attack_each(worker: Worker, campaigns: list[Campaign], carry: Callable[[Campaign], Request]) -> Burst:
+    # Not timed: ending a round only makes the next attack legal.
+    while endings := [over_rest(campaign) for campaign in campaigns if campaign.next.name != "attack"]:
+        send(worker, endings)
+    return send(worker, [carry(campaign) for campaign in campaigns])
 
 
-def _campaigns(worker: Worker, ruleset: str) -> list[Campaign]:
+def _campaigns(worker: Worker, ruleset: str, count: int) -> list[Campaign]:
     with worker.client() as client:
-        return [Campaign(client, ruleset, number) for number in range(CAMPAIGNS)]
+        return [Campaign(client, ruleset, number) for number in range(count)]
 
 
 def _echo(echo: Worker) -> Burst:
@@ -94,7 +92,7 @@ def _compare(
     stack: Stack, name: str, work: Callable[[], Burst], against: str, yardstick: Callable[[], Burst], target: float
 ) -> Figure:
     # The first turn only warms both up.
-    turns = [(work(), yardstick()) for _ in range(4 if stack.quick else 10)][1:]
+    turns = [(work(), yardstick()) for _ in range(5 if stack.quick else 13)][1:]
     ratios = [ours.per_second / theirs.per_second for ours, theirs in turns]
     ours, theirs = (Burst(*map(median, zip(*side, strict=True))) for side in zip(*turns, strict=True))
     detail = f"turns {min(ratios):.3f} to {max(ratios):.3f}; {_describe(ours)}; {against} {_describe(theirs)}"
@@ -115,7 +113,7 @@ def _install_peer() -> None:
 
 
 def _peer_moves(port: str, pid: int) -> Burst:
-    moves = CAMPAIGNS * BATCH // CONNECTIONS
+    moves = BATCHES * BATCH // CONNECTIONS
     command = ["node", str(_PEER / "drive.js"), port, str(CONNECTIONS), str(moves)]
     cpu = sum(psutil.Process(pid).cpu_times()[:2])
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
