@@ -43,9 +43,9 @@ def memory(stack: Stack) -> Iterator[Figure]:
         sizes = []
         for _ in range(_STAGES):
             # Ten commands for each campaign, by every way in.
-            for carry in (over_rest, over_graphql, over_rest):
+            for carry in (over_rest, over_graphql):
                 send(worker, [carry(campaign) for campaign in campaigns])
-            send(worker, [as_batch(campaign, 7) for campaign in campaigns])
+            send(worker, [as_batch(campaign, 8) for campaign in campaigns])
             sizes.append(worker.megabytes())
     commands, half = count * _STAGES * 10, sizes[_STAGES // 2 - 1]
     detail = f"over {count:,} campaigns; after each tenth: " + ", ".join(f"{size:.1f}" for size in sizes)

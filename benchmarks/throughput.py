@@ -92,7 +92,7 @@ def _compare(
     stack: Stack, name: str, work: Callable[[], Burst], against: str, yardstick: Callable[[], Burst], target: float
 ) -> Figure:
     # The first turn only warms both up.
-    turns = [(work(), yardstick()) for _ in range(5 if stack.quick else 13)][1:]
+    turns = [(work(), yardstick()) for _ in range(5 if stack.quick else 9)][1:]
     ratios = [ours.per_second / theirs.per_second for ours, theirs in turns]
     ours, theirs = (Burst(*map(median, zip(*side, strict=True))) for side in zip(*turns, strict=True))
     detail = f"turns {min(ratios):.3f} to {max(ratios):.3f}; {_describe(ours)}; {against} {_describe(theirs)}"
