@@ -81,6 +81,8 @@ def test_a_formula_has_odds_and_a_scenario_can_be_simulated(api):
     distribution = api.call("odds", None, {"formula": "2d6"})["distribution"]
     assert (distribution[5]["value"], distribution[5]["chance"]) == (7, pytest.approx(1 / 6))
     assert api.call("simulate", None, {"ruleset": "carnage", "commands": ARENA, "fights": 5})["fights"] == 5
+    with refused("invalidInput", index=0, pointer="/commands/0/startEncounter/sides/0/members/0"):
+        api.call("simulate", None, {"ruleset": "carnage", "commands": ARENA[1:]})
 
 
 @pytest.mark.parametrize(("ruleset", "setup", "hero"), [("gumshoe", SCUFFLE, "nadia"), ("carnage", ARENA, "noa")])

@@ -1,14 +1,16 @@
 """Odds and simulations, of a scenario or of a stored campaign. Neither ever uses a game's own dice."""
 
+from contextlib import nullcontext
 from typing import Any, Self
 
 from pydantic import Field, model_validator
 
 from roundkeeper.analysis.formula_odds import Chance, formula_odds
-from roundkeeper.analysis.simulation import Simulation, Trials, simulate, up_to_last_fight
+from roundkeeper.analysis.simulation import Simulation, Trials, check_fights, simulate, up_to_last_fight
 from roundkeeper.campaigns.access import Caller
 from roundkeeper.campaigns.lifecycle import load
-from roundkeeper.campaigns.scenarios import Scenario, play_scenario, random_seed
+from roundkeeper.campaigns.scenarios import Scenario, play_scenario
+from roundkeeper.campaigns.seeds import random_seed
 from roundkeeper.campaigns.service import Service
 from roundkeeper.dice import Dialect, parse
 from roundkeeper.engine.commands import Attack
@@ -16,7 +18,7 @@ from roundkeeper.engine.game import Game
 from roundkeeper.engine.moves import attack_odds
 from roundkeeper.engine.odds import DamageChance, OutcomeChance, SpendOdds
 from roundkeeper.engine.play import GM, Sender
-from roundkeeper.engine.referee import Referee
+from roundkeeper.engine.referee import Referee, command_at
 from roundkeeper.engine.shelf import Shelf
 from roundkeeper.refusals import Forbidden, Refusal
 from roundkeeper.shapes import Model, Output
@@ -82,10 +84,12 @@ async def campaign_odds(service: Service, caller: Caller, campaign: str, questio
 
 async def simulate_scenario(service: Service, trials: ScenarioTrials) -> Simulation:
     def answer() -> Simulation:
+        check_fights(trials.fights, service.limits)
         referee = service.plain_referee()
         before, opening = up_to_last_fight(trials.commands)
         game = play_scenario(referee, trials.model_copy(update={"commands": before})).game
-        return simulate(referee, game, trials.fights, trials.trial_seed or random_seed(), opening=opening)
+        with command_at(len(before), "start_encounter") if opening else nullcontext():
+            return simulate(referee, game, trials.fights, trials.trial_seed or random_seed(), opening=opening)
 
     return await service.aside(answer, slow=True)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from roundkeeper.campaigns.scenarios import random_seed
+from roundkeeper.campaigns.seeds import random_seed
 from roundkeeper.dice import RollResult, Source, Stream, Supplied, parse
 from roundkeeper.engine.commands import NEWEST_REVISION, Faces, Formula, Include, Revision, Seed
 from roundkeeper.formats.foundry_roll import formula_roll

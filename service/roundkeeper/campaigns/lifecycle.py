@@ -12,7 +12,8 @@ from pydantic_core import from_json, to_json
 
 from roundkeeper.campaigns.access import Caller, Role, no_campaign
 from roundkeeper.campaigns.records import Receipt, columns_of, game_of, receipt_for, save, timestamp
-from roundkeeper.campaigns.scenarios import Setup, random_seed
+from roundkeeper.campaigns.scenarios import Setup
+from roundkeeper.campaigns.seeds import random_seed
 from roundkeeper.campaigns.service import Service
 from roundkeeper.engine.commands import NEWEST_REVISION, Settings
 from roundkeeper.engine.contract import Contract, extend

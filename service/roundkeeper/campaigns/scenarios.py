@@ -1,11 +1,11 @@
 """Games that are played from a list of commands and stored nowhere."""
 
-import secrets
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from roundkeeper.campaigns.seeds import random_seed
 from roundkeeper.engine.commands import Command, Revision, RuleTables, Seed, Settings
 from roundkeeper.engine.game import Game
 from roundkeeper.engine.referee import Referee, command_at
@@ -60,10 +60,6 @@ class Resolution(Output):
 class Played:
     game: Game
     results: list[Result]
-
-
-def random_seed() -> str:
-    return secrets.token_hex(32)
 
 
 def read_commands(referee: Referee, commands: list[Command]) -> list[tuple[str, Any]]:

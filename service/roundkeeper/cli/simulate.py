@@ -17,7 +17,7 @@ def simulate(
 
     from roundkeeper.analysis.simulation import Trials, check_fights, summarize
     from roundkeeper.analysis.simulation_fights import Count
-    from roundkeeper.campaigns.scenarios import random_seed
+    from roundkeeper.campaigns.seeds import random_seed
     from roundkeeper.cli.charts import draw_simulation
     from roundkeeper.cli.scenario_files import read_scenario
     from roundkeeper.cli.screen import screen
