@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from uuid import uuid4
 
-import httpx
 import psutil
 
 from roundkeeper.local import LocalPostgres, LocalRedis
@@ -24,15 +23,6 @@ RATE_LIMIT = "1200000/minute"
 
 class Broken(Exception):
     """A benchmark could not be run, or a server gave a wrong answer."""
-
-
-class _PatientServer(Server):
-    def _answers(self) -> bool:
-        # `serve` opens its port for an instant, to see that it is free, well before it listens there.
-        try:
-            return super()._answers()
-        except httpx.TransportError:
-            return False
 
 
 @dataclass
@@ -84,12 +74,12 @@ class Stack:
 
     @contextmanager
     def service(self) -> Iterator[Worker]:
-        with _PatientServer(self.database_url, self.redis_url, api_key=None, rate_limit=RATE_LIMIT) as server:
+        with Server(self.database_url, self.redis_url, api_key=None, rate_limit=RATE_LIMIT) as server:
             yield Worker(server, self.key)
 
     @contextmanager
     def echo(self) -> Iterator[Worker]:
-        with _PatientServer(command=[sys.executable, "-m", "benchmarks.echo"]) as server:
+        with Server(command=[sys.executable, "-m", "benchmarks.echo"]) as server:
             yield Worker(server, self.key)
 
 

@@ -52,7 +52,7 @@ class Server:
         self._env = clean_environment(**defaults | settings) | (env or {})
         program = command or [sys.executable, "-m", "roundkeeper", "serve"]
         self._command = [*program, "--port", str(self.port), *map(str, arguments)]
-        self._output = TemporaryFile("a+")  # noqa: SIM115
+        self._output = TemporaryFile()  # noqa: SIM115
         self.process = None
 
     def launch(self):
@@ -69,15 +69,17 @@ class Server:
 
     def _answers(self):
         assert self.process.poll() is None, self.output
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), timeout=1):
+        with suppress(OSError, httpx.TransportError), socket.create_connection(("127.0.0.1", self.port), timeout=1):
             return httpx.get(f"{self.url}/healthz", trust_env=False, timeout=30).is_success
         return False
 
     @property
     def output(self):
-        """All that it has printed and logged."""
-        self._output.seek(0)
-        return self._output.read()
+        """Every whole line that it has printed and logged."""
+        # The process shares this file's position, so reading must not move it.
+        descriptor = self._output.fileno()
+        written = os.pread(descriptor, os.fstat(descriptor).st_size, 0)
+        return written[: written.rfind(b"\n") + 1].decode()
 
     def kill(self):
         self.process.kill()

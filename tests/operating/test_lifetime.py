@@ -10,6 +10,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import dropwhile
 
 import psycopg
 import pytest
@@ -28,7 +29,7 @@ ROLL = {"formula": "d6"}
 def logged(server):
     """Everything after the greeting."""
     lines = server.output.splitlines()
-    return [json.loads(line) for line in lines[next(n for n, line in enumerate(lines) if line.startswith("{")) :]]
+    return [json.loads(line) for line in dropwhile(lambda line: not line.startswith("{"), lines)]
 
 
 def measured(api, name, **labels):
