@@ -16,7 +16,7 @@ from roundkeeper.refusals import InvalidInput
 
 M = TypeVar("M", bound=BaseModel)
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _DEEPEST = 64
 _MOST_FIELDS = 10_000
 _PLAINER = {
@@ -42,7 +42,7 @@ def read(model: type[M], data: Any) -> M:
 
 
 def check_text(text: str, what: str) -> str:
-    if _UNSTORABLE.search(text):
+    if UNSTORABLE.search(text):
         raise InvalidInput(f"{what} holds a NUL or half of a surrogate pair, which is not text.")
     return text
 

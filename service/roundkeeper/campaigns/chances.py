@@ -1,15 +1,14 @@
 """Odds and simulations, of a scenario or of a stored campaign. Neither ever uses a game's own dice."""
 
-from contextlib import nullcontext
 from typing import Any, Self
 
 from pydantic import Field, model_validator
 
 from roundkeeper.analysis.formula_odds import Chance, formula_odds
-from roundkeeper.analysis.simulation import Simulation, Trials, check_fights, simulate, up_to_last_fight
+from roundkeeper.analysis.simulation import Simulation, Trials, check_fights, simulate
 from roundkeeper.campaigns.access import Caller
 from roundkeeper.campaigns.lifecycle import load
-from roundkeeper.campaigns.scenarios import Scenario, play_scenario
+from roundkeeper.campaigns.scenarios import Scenario, at_last_fight, play_scenario
 from roundkeeper.campaigns.seeds import random_seed
 from roundkeeper.campaigns.service import Service
 from roundkeeper.dice import Dialect, parse
@@ -18,7 +17,7 @@ from roundkeeper.engine.game import Game
 from roundkeeper.engine.moves import attack_odds
 from roundkeeper.engine.odds import DamageChance, OutcomeChance, SpendOdds
 from roundkeeper.engine.play import GM, Sender
-from roundkeeper.engine.referee import Referee, command_at
+from roundkeeper.engine.referee import Referee
 from roundkeeper.engine.shelf import Shelf
 from roundkeeper.refusals import Forbidden, Refusal
 from roundkeeper.shapes import Model, Output
@@ -86,9 +85,7 @@ async def simulate_scenario(service: Service, trials: ScenarioTrials) -> Simulat
     def answer() -> Simulation:
         check_fights(trials.fights, service.limits)
         referee = service.plain_referee()
-        before, opening = up_to_last_fight(trials.commands)
-        game = play_scenario(referee, trials.model_copy(update={"commands": before})).game
-        with command_at(len(before), "start_encounter") if opening else nullcontext():
+        with at_last_fight(referee, trials) as (game, opening):
             return simulate(referee, game, trials.fights, trials.trial_seed or random_seed(), opening=opening)
 
     return await service.aside(answer, slow=True)

@@ -1,12 +1,15 @@
 """Games that are played from a list of commands and stored nowhere."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from roundkeeper.analysis.simulation import up_to_last_fight
 from roundkeeper.campaigns.seeds import random_seed
-from roundkeeper.engine.commands import Command, Revision, RuleTables, Seed, Settings
+from roundkeeper.engine.commands import Command, Revision, RuleTables, Seed, Settings, StartEncounter
 from roundkeeper.engine.game import Game
 from roundkeeper.engine.referee import Referee, command_at
 from roundkeeper.engine.results import Result
@@ -94,6 +97,15 @@ def play_scenario(referee: Referee, scenario: Scenario) -> Played:
             result.foundry = foundry_rolls(result.model_dump(include={"roll", "dice"}), result.command)
         results.append(result)
     return Played(game, results)
+
+
+@contextmanager
+def at_last_fight(referee: Referee, scenario: Scenario) -> Iterator[tuple[Game, StartEncounter | None]]:
+    """The game just before its last `startEncounter`, and that command, at which any refusal inside then points."""
+    before, opening = up_to_last_fight(scenario.commands)
+    game = play_scenario(referee, scenario.model_copy(update={"commands": before})).game
+    with command_at(len(before), "start_encounter") if opening else nullcontext():
+        yield game, opening
 
 
 def resolve(referee: Referee, scenario: Scenario) -> Resolution:

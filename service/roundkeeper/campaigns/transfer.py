@@ -14,10 +14,8 @@ from roundkeeper.campaigns.records import Entry, Receipt, save
 from roundkeeper.campaigns.replay import Mismatch, Replay, Verdict
 from roundkeeper.campaigns.service import Service
 from roundkeeper.engine.game import Game
-from roundkeeper.limits import MIB
+from roundkeeper.storage.campaign_queries import PAGE_BYTES
 from roundkeeper.storage.database import Runner
-
-_PAGE_BYTES = 8 * MIB
 
 
 async def export_campaign(service: Service, caller: Caller, campaign: str) -> AsyncGenerator[bytes, None]:
@@ -46,7 +44,7 @@ async def import_campaign(service: Service, caller: Caller, file: IO[bytes], key
         for fields in islice(unread, PAGE_SIZE):
             page.append(replay.step(fields))
             size += len(page[-1].result)
-            if size > _PAGE_BYTES:
+            if size > PAGE_BYTES:
                 break
         return page
 

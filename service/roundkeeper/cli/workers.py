@@ -4,17 +4,15 @@ import os
 import signal
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import nullcontext
 from multiprocessing import get_context, parent_process
 from threading import Thread
 from time import monotonic
 from typing import Any
 
-from roundkeeper.analysis.simulation import up_to_last_fight
 from roundkeeper.analysis.simulation_fights import Count, Rehearsal
-from roundkeeper.campaigns.scenarios import Scenario, play_scenario
+from roundkeeper.campaigns.scenarios import Scenario, at_last_fight
 from roundkeeper.cli.scenario_files import new_referee
-from roundkeeper.engine.referee import command_at, logged
+from roundkeeper.engine.referee import logged
 from roundkeeper.engine.snapshots import make_snapshot, open_snapshot
 from roundkeeper.limits import CEILING, DEFAULT_LIMITS, Work
 
@@ -33,11 +31,9 @@ def play_on_cores(
     scenario: Scenario, fights: int, seed: str, cores: int, worth_sharing: float = _WORTH_SHARING_SECONDS
 ) -> Iterator[Count]:
     referee = new_referee()
-    before, opening = up_to_last_fight(scenario.commands)
-    game = play_scenario(referee, scenario.model_copy(update={"commands": before})).game
     shares = [range(start, min(start + _SHARE, fights)) for start in range(0, fights, _SHARE)]
     # The first share is played here, so that a fight that cannot start is refused before any worker does.
-    with command_at(len(before), "start_encounter") if opening else nullcontext():
+    with at_last_fight(referee, scenario) as (game, opening):
         rehearsal, began = Rehearsal(referee, game, opening=opening), monotonic()
         first = _play(rehearsal, seed, shares.pop(0))
     expected = (monotonic() - began) * len(shares)

@@ -8,6 +8,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
+from roundkeeper.reading import UNSTORABLE
 from roundkeeper.refusals import InvalidInput
 
 DEEPEST_JSON = 100
@@ -28,7 +29,6 @@ _NOT_TEXT = {
     b"{\\rtf": "rich text",
 }
 _OTHER_ALPHABETS = ["cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "cp950", "gb18030"]
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _UTF8_LETTER = re.compile(rb"[\xc2-\xc5][\xa0-\xbf]|\xe2\x80[\x90-\xa6]")
 # Signs of another encoding read as Western: a word with no plain letter, or a symbol inside a word.
 _NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[^\W\d][¡-¬¯-³µ¶¸-¿ƒˆ˜‚„†‡‰ŽžŸ][a-z]|[\ufffd]")
@@ -93,7 +93,7 @@ def parse_json(text: str) -> Any:
                 below += [*item, *item.values()]
             elif isinstance(item, list):
                 below += item
-            elif isinstance(item, str) and _UNSTORABLE.search(item):
+            elif isinstance(item, str) and UNSTORABLE.search(item):
                 raise InvalidInput(f"The text {quote(item)} holds a NUL or half of a surrogate pair. Remove it.")
         if not below:
             return value
@@ -104,7 +104,7 @@ def parse_json(text: str) -> Any:
 def quote(value: object) -> str:
     """A value from a file, short and safe enough to put in a message."""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    text = _UNSTORABLE.sub("\ufffd", text if len(text) <= 60 else text[:59] + "…")
+    text = UNSTORABLE.sub("\ufffd", text if len(text) <= 60 else text[:59] + "…")
     return json.dumps(text, ensure_ascii=False) if isinstance(value, str) else text
 
 

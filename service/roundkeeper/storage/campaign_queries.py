@@ -27,7 +27,7 @@ from roundkeeper.storage.tables import campaigns, creations, entries, metadata, 
 _GAME = ("version", "digest", "position", "state", "pause", "undoable", "undo_depth")
 _LISTED = campaigns.c["id", "name", "external_id", "ruleset", "version", "created_at"]
 _ENTRY = entries.c["version", "caller", "result", "cover", "failure"]
-_PAGE_BYTES = 8 * 1024 * 1024
+PAGE_BYTES = 8 * 1024 * 1024
 
 _this = campaigns.c.id == bindparam("campaign")
 _tenants = campaigns.c.tenant_id == bindparam("tenant")
@@ -107,7 +107,7 @@ _size = func.octet_length(entries.c.result)
 _sized = select(*_ENTRY, (func.sum(_size).over(order_by=entries.c.version) - _size).label("before"))
 _page = _sized.where(*_between).subquery()
 # Like ENTRIES, but it stops early if the entries are large.
-PAGE = Statement(select(*_page.c[tuple(_ENTRY.keys())]).where(_page.c.before < _PAGE_BYTES).order_by(_page.c.version))
+PAGE = Statement(select(*_page.c[tuple(_ENTRY.keys())]).where(_page.c.before < PAGE_BYTES).order_by(_page.c.version))
 
 PACK = Statement(select(packs.c.body).where(_of_campaign(packs), packs.c.digest == bindparam("digest")))
 UNDO_STATE = Statement(
