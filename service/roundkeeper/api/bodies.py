@@ -5,9 +5,10 @@ from typing import Any, TypeVar
 
 from starlette.requests import Request
 
+from roundkeeper.campaigns.scenarios import check_command_count
 from roundkeeper.campaigns.service import Service
 from roundkeeper.limits import Limits
-from roundkeeper.refusals import InvalidInput, OverLimit, TooLarge
+from roundkeeper.refusals import InvalidInput, TooLarge
 
 T = TypeVar("T")
 
@@ -42,8 +43,8 @@ async def by_size(service: Service, size: int, task: Callable[[], T]) -> T:
 def count_commands(data: Any, limits: Limits) -> Any:
     """Refuses too many commands before any of them is read."""
     commands = data.get("commands") if type(data) is dict else None
-    if type(commands) is list and len(commands) > limits.commands:
-        raise OverLimit(f"Send at most {limits.commands:,} commands, not {len(commands):,}.", "/commands")
+    if type(commands) is list:
+        check_command_count(len(commands), limits)
     return data
 
 

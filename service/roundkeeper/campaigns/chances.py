@@ -19,6 +19,7 @@ from roundkeeper.engine.odds import DamageChance, OutcomeChance, SpendOdds
 from roundkeeper.engine.play import GM, Sender
 from roundkeeper.engine.referee import Referee
 from roundkeeper.engine.shelf import Shelf
+from roundkeeper.engine.snapshots import doubting
 from roundkeeper.refusals import Forbidden, Refusal
 from roundkeeper.shapes import Model, Output
 
@@ -71,7 +72,8 @@ class Odds(Output):
 
 async def scenario_odds(service: Service, question: ScenarioOdds) -> Odds:
     def answer(referee: Referee) -> Odds:
-        return _odds(referee, play_scenario(referee, question).game if question.attack else None, question, GM)
+        with doubting(question.snapshot):
+            return _odds(referee, play_scenario(referee, question).game if question.attack else None, question, GM)
 
     return await service.referee(answer, heavy=True)
 

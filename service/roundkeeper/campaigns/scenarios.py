@@ -13,9 +13,10 @@ from roundkeeper.engine.commands import Command, Revision, RuleTables, Seed, Set
 from roundkeeper.engine.game import Game
 from roundkeeper.engine.referee import Referee, command_at
 from roundkeeper.engine.results import Result
-from roundkeeper.engine.snapshots import make_snapshot, open_snapshot
+from roundkeeper.engine.snapshots import doubting, make_snapshot, open_snapshot
 from roundkeeper.formats.foundry_results import foundry_rolls
 from roundkeeper.formats.uploads import read_upload
+from roundkeeper.limits import Limits
 from roundkeeper.refusals import InvalidInput, OverLimit
 from roundkeeper.shapes import Model, Name, Note, Output
 
@@ -65,10 +66,14 @@ class Played:
     results: list[Result]
 
 
+def check_command_count(count: int, limits: Limits) -> None:
+    if count > limits.commands:
+        raise OverLimit(f"Send at most {limits.commands:,} commands, not {count:,}.", "/commands")
+
+
 def read_commands(referee: Referee, commands: list[Command]) -> list[tuple[str, Any]]:
     """Each command's name and fields, with any file in it read."""
-    if len(commands) > referee.limits.commands:
-        raise OverLimit(f"Send at most {referee.limits.commands:,} commands, not {len(commands):,}.", "/commands")
+    check_command_count(len(commands), referee.limits)
     orders = []
     for index, command in enumerate(commands):
         name, order = command.chosen()
@@ -91,11 +96,12 @@ def play_scenario(referee: Referee, scenario: Scenario) -> Played:
             with command_at(index, name):
                 raise InvalidInput("A scenario has no undo. Go on from an earlier snapshot instead.")
     results = []
-    for ruling, (_, order) in zip(referee.apply_all(game, orders), orders, strict=True):
-        game, result = ruling.game, ruling.result
-        if order.include and result.command:
-            result.foundry = foundry_rolls(result.model_dump(include={"roll", "dice"}), result.command)
-        results.append(result)
+    with doubting(scenario.snapshot):
+        for ruling, (_, order) in zip(referee.apply_all(game, orders), orders, strict=True):
+            game, result = ruling.game, ruling.result
+            if order.include and result.command:
+                result.foundry = foundry_rolls(result.model_dump(include={"roll", "dice"}), result.command)
+            results.append(result)
     return Played(game, results)
 
 
@@ -104,16 +110,13 @@ def at_last_fight(referee: Referee, scenario: Scenario) -> Iterator[tuple[Game, 
     """The game just before its last `startEncounter`, and that command, at which any refusal inside then points."""
     before, opening = up_to_last_fight(scenario.commands)
     game = play_scenario(referee, scenario.model_copy(update={"commands": before})).game
-    with command_at(len(before), "start_encounter") if opening else nullcontext():
+    with doubting(scenario.snapshot), command_at(len(before), "start_encounter") if opening else nullcontext():
         yield game, opening
 
 
 def resolve(referee: Referee, scenario: Scenario) -> Resolution:
     played = play_scenario(referee, scenario)
     game = played.game
-    return Resolution(
-        seed=game.seed,
-        revision=game.open_state().revision,
-        results=played.results,
-        snapshot=make_snapshot(referee, game),
-    )
+    with doubting(scenario.snapshot):
+        revision, snapshot = game.open_state().revision, make_snapshot(referee, game)
+    return Resolution(seed=game.seed, revision=revision, results=played.results, snapshot=snapshot)

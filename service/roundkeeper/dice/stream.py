@@ -49,6 +49,8 @@ class Stream:
 
     def draw(self, die: Die, count: int) -> list[int]:
         sides, low, step = die
+        if not 0 < sides <= MOST_SIDES:
+            raise ValueError(f"The stream has no die of {sides} sides.")
         # Words at or past this would favor the low faces.
         unfair = _WORD_RANGE - _WORD_RANGE % sides
         position = self.position

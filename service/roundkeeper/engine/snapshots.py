@@ -2,10 +2,12 @@
 
 import base64
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from hashlib import sha256
 from itertools import chain
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -15,7 +17,7 @@ from roundkeeper.engine.play import AnyPlay
 from roundkeeper.engine.referee import Referee
 from roundkeeper.engine.roll_tables import RollTable
 from roundkeeper.engine.shelf import MissingPack, Pack
-from roundkeeper.engine.state import State
+from roundkeeper.engine.state import AnyState
 from roundkeeper.engine.steps import STEP_KINDS
 from roundkeeper.limits import Limits
 from roundkeeper.refusals import InvalidInput, OverLimit
@@ -23,6 +25,9 @@ from roundkeeper.shapes import Count, Output
 
 _FORMAT = "rk1"
 _MOST_INFLATION = 8
+_STUMBLES = (
+    ArithmeticError, AssertionError, AttributeError, LookupError, RuntimeError, StopIteration, TypeError, ValueError,
+)  # fmt: skip
 
 
 class _Snapshot(Output):
@@ -72,7 +77,22 @@ def open_snapshot(referee: Referee, text: str) -> Game:
         raise InvalidInput("The snapshot is damaged, or is from a newer release.", "/snapshot") from None
 
 
-def pack_digests(state: State[Any, Any, Any]) -> list[str]:
+@contextmanager
+def doubting(snapshot: str | None) -> Iterator[None]:
+    """For play that goes on from a snapshot. Only the rules can tell whether their own part of it holds together."""
+    try:
+        yield
+    except _STUMBLES as error:
+        if snapshot is None:
+            raise
+        raise InvalidInput(
+            f"The snapshot is damaged: the rules cannot go on from it ({type(error).__name__}). "
+            "If it is exactly as resolve gave it, report this as a fault of Roundkeeper.",
+            "/snapshot",
+        ) from error
+
+
+def pack_digests(state: AnyState) -> list[str]:
     return [state.rules, *(table.pack for table in state.tables)]
 
 

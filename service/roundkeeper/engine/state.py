@@ -1,6 +1,6 @@
 """A campaign's state document. The engine knows who is there and whose turn it is; the rest is the ruleset's."""
 
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import Field
 
@@ -39,7 +39,10 @@ class Encounter(Output):
     winner: str | None = None
 
     def side_of(self, character: str) -> Team | None:
-        return next((side for side in self.sides if character in side.members), None)
+        for side in self.sides:
+            if character in side.members:
+                return side
+        return None
 
 
 class HeldTable(Output):
@@ -73,3 +76,6 @@ class State(Output, Generic[CharacterT, BoardT, OptionsT]):
     tables: list[HeldTable] = Field(default_factory=list)
     # The last number given to a copy of each creature.
     spawned: dict[str, int] = Field(default_factory=dict)
+
+
+AnyState = State[Any, Any, Any]

@@ -11,6 +11,9 @@ from roundkeeper.rulesets.gumshoe.game import Game, require_option
 from roundkeeper.rulesets.gumshoe.pools import kind_of, require_points
 from roundkeeper.rulesets.gumshoe.questions import Overclock, takes_no_block
 
+# By then a price that rises at all is past every pool.
+_MOST_RISES = 64
+
 
 class Offer(NamedTuple):
     ware: Viroware
@@ -26,7 +29,7 @@ def offer_for(play: Game, fighter: Fighter) -> Offer | None:
     for ware in fighter.viroware:
         row = play.tables.book.viroware[ware.id]
         if row.effect == "critical":
-            price = row.price * row.price_factor**ware.uses
+            price = row.price * row.price_factor ** min(ware.uses, _MOST_RISES)
             pools = [each for each in fighter.abilities if kind_of(play, fighter, each.name) in row.paid_from]
             if sum(each.pool for each in pools) >= price:
                 return Offer(ware, price, sorted(pools, key=lambda each: -each.pool))
