@@ -1,6 +1,5 @@
 """Makes the GraphQL schema from the list of operations."""
 
-import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -20,15 +19,12 @@ from roundkeeper.api.bridge import Bridge, describe, plain_input
 from roundkeeper.api.graphql_documents import Document, Documents
 from roundkeeper.api.graphql_errors import dress
 from roundkeeper.api.graphql_execution import Fields
-from roundkeeper.api.operation import Call, Operation, admit, bearer
+from roundkeeper.api.graphql_picking import Picker, member
+from roundkeeper.api.operation import KEY_PROMISE, Call, Operation, admit, bearer
 from roundkeeper.campaigns.service import Service
 from roundkeeper.engine.contract import Contract
 from roundkeeper.reading import read, without_nulls
 from roundkeeper.refusals import TooLarge
-
-# A longer list gives way to other requests between its items.
-_LIGHT_LIST = 25
-_KEY_TEXT = "The same key and input, however late, gives the first success again."
 
 
 @dataclass
@@ -106,8 +102,16 @@ def graphql_schema(contract: Contract, operations: list[Operation]) -> Schema:
         root = "Subscription" if twins[0].carriage == "feed" else "Mutation" if twins[0].writes else "Query"
         roots[root][name] = _field(bridge, twins, is_feed=root == "Subscription")
     query, mutation, subscription = (strawberry.type(type(root, (), fields)) for root, fields in roots.items())
-    config = StrawberryConfig(auto_camel_case=False, default_resolver=_member)
-    return Schema(query, mutation, subscription, types=bridge.events, extensions=[_Checked], config=config)
+    config = StrawberryConfig(auto_camel_case=False, default_resolver=member)
+    return Schema(
+        query,
+        mutation,
+        subscription,
+        types=bridge.events,
+        extensions=[_Checked],
+        execution_context_class=Picker,
+        config=config,
+    )
 
 
 def _field(bridge: Bridge, twins: list[Operation], *, is_feed: bool) -> Any:
@@ -161,7 +165,7 @@ def _arguments(bridge: Bridge, twins: list[Operation]) -> Iterator[Parameter]:
         kind = bridge.annotation(first.params, field.alias or name, field, is_input=True)
         yield argument(field.alias or name, kind, field.is_required(), describe(field, True))
     if any(twin.idempotent for twin in twins):
-        yield argument("idempotencyKey", str, False, _KEY_TEXT)
+        yield argument("idempotencyKey", str, False, KEY_PROMISE)
 
 
 async def _call(twins: list[Operation], context: Context, arguments: dict[str, Any]) -> tuple[Operation, Call]:
@@ -178,16 +182,3 @@ async def _call(twins: list[Operation], context: Context, arguments: dict[str, A
             context.service, context.size, lambda: read(model, without_nulls(model, plain_input(body)))
         )
     return operation, call
-
-
-def _member(data: dict[str, Any], name: str) -> Any:
-    value = data.get(name.removesuffix("_"))
-    if type(value) is list and len(value) > _LIGHT_LIST and name in ("results", "entries", "rows", "distribution"):
-        return _gently(value)
-    return value
-
-
-async def _gently(items: list[Any]) -> AsyncIterator[Any]:
-    for item in items:
-        await asyncio.sleep(0)
-        yield item

@@ -9,7 +9,7 @@ from pydantic.json_schema import CoreModeRef, DefsRef, GenerateJsonSchema, JsonS
 from pydantic_core import core_schema
 
 from roundkeeper.api.models import Models
-from roundkeeper.api.operation import Operation
+from roundkeeper.api.operation import KEY_PROMISE, Operation
 from roundkeeper.api.problems import Problem
 from roundkeeper.api.rest import rest_params
 from roundkeeper.campaigns.export_file import Export
@@ -179,6 +179,6 @@ def _parameters(operation: Operation) -> Iterator[Json]:
         yield {
             "name": "Idempotency-Key",
             "in": "header",
-            "description": "The same key and input, however late, gives the first success again.",
+            "description": KEY_PROMISE,
             "schema": {"type": "string", "minLength": 1, "maxLength": 255},
         }

@@ -13,6 +13,7 @@ from roundkeeper.reading import check_text
 from roundkeeper.refusals import Forbidden, InvalidInput
 
 CAMPAIGN_PATH = "/v1/campaigns/{campaign}"
+KEY_PROMISE = "The same key and input, however late, gives the first success again."
 
 # Who may call. `NO_KEY` needs no credential at all.
 NO_KEY: tuple[Role, ...] = ()
