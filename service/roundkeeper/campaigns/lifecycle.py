@@ -183,6 +183,11 @@ async def load(service: Service, caller: Caller, campaign: str) -> tuple[Row, Ga
     return row, game_of(service.contract, row)
 
 
+async def check_owner(service: Service, caller: Caller, campaign: str) -> None:
+    if await service.database.row(campaign_queries.HEAD, campaign=campaign, tenant=caller.tenant) is None:
+        raise no_campaign(campaign)
+
+
 def origin_of(row: Row) -> dict[str, Any]:
     """The `createCampaign` input that makes this campaign's version 0."""
     given = {"name": row.name, "externalId": row.external_id, "ruleset": row.ruleset, "seed": row.seed}

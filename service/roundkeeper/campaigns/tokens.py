@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from roundkeeper.campaigns.access import Caller, Role, hashed, new_token, no_campaign
-from roundkeeper.campaigns.lifecycle import load
+from roundkeeper.campaigns.lifecycle import check_owner, load
 from roundkeeper.campaigns.records import timestamp
 from roundkeeper.campaigns.service import Service
 from roundkeeper.reading import quoted
@@ -121,12 +121,12 @@ async def join(service: Service, order: Join, address: str) -> NewToken:
 
 
 async def list_tokens(service: Service, caller: Caller, campaign: str) -> TokenList:
-    await load(service, caller, campaign)
+    await check_owner(service, caller, campaign)
     return TokenList(tokens=list(map(_shown, await service.database.rows(access_queries.TOKENS, campaign=campaign))))
 
 
 async def revoke_token(service: Service, caller: Caller, campaign: str, id: str) -> Token:
-    await load(service, caller, campaign)
+    await check_owner(service, caller, campaign)
     row = await service.database.row(access_queries.REVOKE_TOKEN, campaign=campaign, id=id)
     if row is None:
         raise NotFound(f"This campaign has no token with the id {quoted(id[:22])}.")
