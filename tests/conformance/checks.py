@@ -10,6 +10,7 @@ import pytest
 from roundkeeper.analysis.simulation import simulate
 from roundkeeper.engine.shelf import Shelf
 from roundkeeper.engine.snapshots import make_snapshot, open_snapshot
+from roundkeeper.reading import read
 from roundkeeper.refusals import Refusal
 from tests.sitting import Sitting
 
@@ -109,6 +110,19 @@ def check_replay(sitting, settings):
     assert again.game == sitting.game, "the replay ends in another state"
     pack = sitting.shelf.pack(sitting.state.rules)
     assert pack.open(sitting.game.ruleset.tables).model_dump_json() == pack.text, "play changed the shared tables"
+    check_one_batch(sitting, settings)
+
+
+def check_one_batch(sitting, settings):
+    """A batch keeps its state open from one move to the next, where single commands each decode it."""
+    again = Sitting(sitting.game.ruleset, sitting.game.seed, settings)
+    orders = [read(again.contract.command, deepcopy(result.command)).chosen() for result in sitting.results]
+    results = []
+    for ruling, result in zip(again.referee().apply_all(again.game, orders), sitting.results, strict=True):
+        assert ruling.result.digest == result.digest, f"a batch differs at version {result.version}"
+        results.append(ruling.result)
+    assert ruling.game == sitting.game, "a batch ends in another state"
+    assert results == sitting.results, "a batch changed a result that it had already given"
 
 
 def check_odds(sitting, attack):

@@ -60,6 +60,11 @@ def changes_the_tables(play, attacker, target):
     play.tables.creatures[0].name = "Mouse"
 
 
+def keeps_what_json_would_lose(play, attacker, target):
+    attacker.ducks += getattr(play.board, "has_seen_a_blow", 0)
+    play.board.has_seen_a_blow = 1
+
+
 def names_the_hidden(play, brawler):
     yield from rules.moves(play, brawler)
     yield Candidate(str(list(play.cast)), {"endRound": {}})
@@ -83,6 +88,7 @@ def remembers_outside_the_state():
         (spoiled(refuses_late), "a command failed|a listed move was refused"),
         (spoiled(changes_the_tables), "shared tables|replay|snapshot"),
         (spoiled(remembers_outside_the_state()), "snapshot goes on"),
+        (spoiled(keeps_what_json_would_lose), "a batch"),
         (replace(TINY, moves=names_the_hidden), "moves shows a secret"),
         (replace(TINY, auto_action=rules.nothing), "a command failed|needs more than"),
     ],

@@ -68,7 +68,7 @@ def columns_of(game: Game) -> dict[str, Any]:
 
 def entry_of(ruling: Ruling, caller: str, at: datetime) -> Entry:
     """Adds what the engine cannot know: who sent the command, when, and so when its prompt falls due."""
-    result, pause, seconds = ruling.result, ruling.game.pause, ruling.settings.prompt_seconds
+    result, pause, seconds = ruling.result, ruling.game.pause, ruling.state.settings.prompt_seconds
     result.caller, result.at = caller, timestamp(at)
     if pause and seconds and pause.asking.gm.id == str(result.version):
         for prompt in (pause.asking.gm, pause.asking.owner, pause.asking.others):

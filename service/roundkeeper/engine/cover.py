@@ -1,7 +1,7 @@
 """What was secret when an entry was written, kept beside it so that it stays so whatever changes later."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from roundkeeper.engine.game import Asking
 from roundkeeper.engine.play import AnyPlay
@@ -10,8 +10,7 @@ from roundkeeper.engine.veil import Veil
 from roundkeeper.shapes import Output
 
 
-@dataclass(frozen=True, slots=True)
-class Secrets:
+class Secrets(NamedTuple):
     hidden: list[str]
     # Those whose sheets players may not see.
     closed: list[str]

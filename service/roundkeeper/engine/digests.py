@@ -8,7 +8,7 @@ from typing import Any
 from roundkeeper.engine.prompts import Prompt
 from roundkeeper.engine.results import Tracker, UsedDice
 from roundkeeper.engine.ruleset import AnyRuleset
-from roundkeeper.engine.state import State
+from roundkeeper.engine.state import AnyState
 
 _canonical = json.JSONEncoder(separators=(",", ":"), sort_keys=True, check_circular=False).encode
 
@@ -27,7 +27,7 @@ def next_digest(
     last: str,
     version: int,
     ruleset: AnyRuleset,
-    state: State[Any, Any, Any],
+    state: AnyState,
     dice: list[UsedDice],
     extras: dict[str, Any],
     tracker: Tracker | None,

@@ -6,7 +6,7 @@ from typing import Any
 
 from roundkeeper.engine.prompts import Prompt
 from roundkeeper.engine.ruleset import AnyRuleset
-from roundkeeper.engine.state import State
+from roundkeeper.engine.state import AnyState
 from roundkeeper.engine.tape import Mark, SuppliedFace
 from roundkeeper.engine.turns import Step
 from roundkeeper.shapes import Output
@@ -52,6 +52,6 @@ class Game:
     # How many commands stand, counting those that have left the window. It picks the slot for the next undo state.
     undo_depth: int = 0
 
-    def open_state(self) -> State[Any, Any, Any]:
+    def open_state(self) -> AnyState:
         """A private copy. Decoding is quicker than copying."""
         return self.ruleset.state.model_validate_json(self.state)

@@ -6,18 +6,26 @@ from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import BaseModel
 
+from roundkeeper.reading import models_in
+
 
 def nested(model: BaseModel, pointer: str = "") -> Iterator[tuple[BaseModel, str]]:
     """Every model inside `model`, the innermost first, with its JSON pointer."""
-    for name, field in type(model).model_fields.items():
+    for name, alias in _branches(type(model)):
         value = getattr(model, name)
-        if isinstance(value, BaseModel):
-            yield from nested(value, f"{pointer}/{field.alias}")
-        elif isinstance(value, list):
+        if isinstance(value, list):
             for index, item in enumerate(value):
                 if isinstance(item, BaseModel):
-                    yield from nested(item, f"{pointer}/{field.alias}/{index}")
+                    yield from nested(item, f"{pointer}/{alias}/{index}")
+        elif isinstance(value, BaseModel):
+            yield from nested(value, f"{pointer}/{alias}")
     yield model, pointer
+
+
+@cache
+def _branches(model: type[BaseModel]) -> list[tuple[str, str | None]]:
+    """The fields that can hold a model."""
+    return [(name, field.alias) for name, field in model.model_fields.items() if any(models_in(field.annotation))]
 
 
 @cache

@@ -20,9 +20,11 @@ from roundkeeper.engine.marks import marked, nested
 from roundkeeper.engine.play import GM, AnyPlay, Play, Sender
 from roundkeeper.engine.prompts import sentence
 from roundkeeper.engine.results import Result
+from roundkeeper.engine.ruleset import AnyRuleset
 from roundkeeper.engine.run import Ending, Script, run
 from roundkeeper.engine.shelf import Shelf
-from roundkeeper.engine.steps import admit, check_round
+from roundkeeper.engine.state import AnyState
+from roundkeeper.engine.steps import MOVES, admit, check_round
 from roundkeeper.engine.tape import Tape
 from roundkeeper.engine.tracker import tracker_of
 from roundkeeper.limits import Limits, Work
@@ -32,6 +34,9 @@ from roundkeeper.shapes import Model, OnSheet, Output
 OPERATIONS = {name: to_camel(name) for name in ORDERS}
 # They say how a command was sent, not what it does, so the log leaves them out.
 _NOT_LOGGED = {"expected_version", "include"}
+# A batch plays on from the state that these leave open. The others may have put a caller's own sheet into it.
+_FIGHTING = frozenset((*MOVES, "answer", "end_round"))
+_ACTORS = {"attack": "attacker", "defend": "defender", "act": "actor", "roll": "by"}
 
 
 class Failure(Output):
@@ -46,7 +51,8 @@ class Ruling:
     game: Game
     result: Result
     cover: Cover
-    settings: Settings
+    # The game's state, as the command left it open.
+    state: AnyState
     failure: Failure | None = None
 
 
@@ -76,19 +82,20 @@ class Referee:
         for pointer, part in (("/settings", settings), ("/tables", tables)):
             self.contract.check_blocks(part, ruleset, pointer)
             self._check_numbers(part, pointer)
-        change_rules(Play(ruleset, state, self.shelf, self._idle_tape(), self.limits), settings, tables)
+        change_rules(self._play(ruleset, state, GM), settings, tables)
         return Game(ruleset, seed, state.model_dump_json(), first_digest(seed, ruleset))
 
     def look(self, game: Game, sender: Sender = GM) -> AnyPlay:
         """A private copy of the game as it stands, with no access to its dice."""
-        return Play(game.ruleset, game.open_state(), self.shelf, self._idle_tape(), self.limits, sender)
+        return self._play(game.ruleset, game.open_state(), sender)
 
-    def apply(self, game: Game, name: str, order: Any, sender: Sender = GM) -> Ruling:
+    def apply(self, game: Game, name: str, order: Any, sender: Sender = GM, state: AnyState | None = None) -> Ruling:
+        """`state` is the game's own, where it is already open. The command uses it up."""
         if order.expected_version is not None and order.expected_version != game.version:
             detail = f"The campaign is at version {game.version}, not {order.expected_version}."
             raise StaleVersion(detail, "/expectedVersion")
         self.check_order(game, name, order)
-        play = self.look(game, sender)
+        play = self._play(game.ruleset, state or game.open_state(), sender)
         before, work_left = Secrets.of(play), self.work.limit - self.work.used
         actor = _actor(name, order, game)
         if name == "undo":
@@ -110,10 +117,11 @@ class Referee:
 
     def apply_all(self, game: Game, commands: Iterable[tuple[str, Any]], sender: Sender = GM) -> Iterator[Ruling]:
         """For a batch or a scenario, whose refusals say which command was at fault."""
+        state = None
         for index, (name, order) in enumerate(commands):
             with command_at(index, name):
-                ruling = self.apply(game, name, order, sender)
-            game = ruling.game
+                ruling = self.apply(game, name, order, sender, state)
+            game, state = ruling.game, ruling.state if name in _FIGHTING else None
             yield ruling
 
     def check_order(self, game: Game, name: str, order: Order) -> None:
@@ -197,10 +205,10 @@ class Referee:
             game.ruleset, game.seed, state, digest, version, ending.position, pause, game.undoable, game.undo_depth
         )
         cover = cover_of(before, play, named, actor, getattr(order, "secret", False), asking)
-        return Ruling(game, result, cover, play.state.settings)
+        return Ruling(game, result, cover, play.state)
 
-    def _idle_tape(self) -> Tape:
-        return Tape(Stream(""), Work(0))
+    def _play(self, ruleset: AnyRuleset, state: AnyState, sender: Sender) -> AnyPlay:
+        return Play(ruleset, state, self.shelf, Tape(Stream(""), Work(0)), self.limits, sender)
 
     def _check_numbers(self, model: Model | None, pointer: str) -> None:
         most = self.limits.sheet_number
@@ -229,8 +237,7 @@ def logged(order: Order) -> dict[str, Any]:
 def _actor(name: str, order: Any, game: Game) -> str | None:
     if name == "answer":
         return game.pause.asking.gm.for_ if game.pause else None
-    field = {"attack": "attacker", "defend": "defender", "act": "actor", "roll": "by"}.get(name)
-    return getattr(order, field) if field else None
+    return getattr(order, _ACTORS[name]) if name in _ACTORS else None
 
 
 def _pause(ending: Ending, version: int) -> Pause | None:

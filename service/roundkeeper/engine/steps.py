@@ -9,7 +9,7 @@ from roundkeeper.engine.commands import Act, Attack, Defend, EndRound, Order, Ro
 from roundkeeper.engine.events import MoveLost, Rolled
 from roundkeeper.engine.play import AnyPlay
 from roundkeeper.engine.ruleset import Deed
-from roundkeeper.engine.turns import END_ROUND, FIGHT_STEPS, Step, check_turn, still_to_act, take_stock
+from roundkeeper.engine.turns import END_ROUND, FIGHT_STEPS, LOOKING_AHEAD, Step, check_turn, still_to_act, take_stock
 from roundkeeper.refusals import Forbidden, IllegalMove, InvalidInput, Refusal, StaleRound
 
 MOVES = ("attack", "defend", "act")
@@ -55,7 +55,7 @@ def take_step(play: AnyPlay, step: Step, name: str, order: Order) -> list[Step]:
         following = _move(play, step.who, name, order)
     elif fight is not None and not fight.over:
         following = FIGHT_STEPS[step.kind](play, step.who)
-    if name != "roll":
+    if name != "roll" and step.kind not in LOOKING_AHEAD:
         take_stock(play)
     play.tape.next_step()
     return following

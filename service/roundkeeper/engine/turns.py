@@ -1,6 +1,7 @@
 """Whose turn it is, and the small steps by which a command moves a fight on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any, NamedTuple
 
 from roundkeeper.engine.events import FightDecided, RoundStarted, TurnSkipped
@@ -16,21 +17,28 @@ class Step(NamedTuple):
     who: str = ""
 
 
-def waiting(play: AnyPlay, group: list[str]) -> list[Any]:
-    had_turn = play.fight.had_turn
-    return play.standing([id for id in group if id not in had_turn])
+def waiting(play: AnyPlay, group: Iterable[str]) -> list[Any]:
+    had_turn, cast, is_down = play.fight.had_turn, play.cast, play.ruleset.is_down
+    return [cast[id] for id in group if id not in had_turn and not is_down(cast[id])]
 
 
 def acting_group(play: AnyPlay) -> list[Any]:
     """Those of the acting group who have not had a turn."""
-    for group in play.fight.order[play.fight.acting :]:
+    fight = play.fight
+    for group in fight.order[fight.acting :]:
         if members := waiting(play, group):
             return members
     return []
 
 
 def still_to_act(play: AnyPlay) -> list[Any]:
-    return [member for group in play.fight.order[play.fight.acting :] for member in waiting(play, group)]
+    fight = play.fight
+    return waiting(play, chain(*fight.order[fight.acting :]))
+
+
+def has_turn_left(play: AnyPlay, who: str) -> bool:
+    fight = play.fight
+    return who in chain(*fight.order[fight.acting :]) and bool(waiting(play, [who]))
 
 
 def may_act(play: AnyPlay) -> list[Any]:
@@ -44,7 +52,7 @@ def check_turn(play: AnyPlay, actor: Character, pointer: str, *, may_skip: bool)
     now = may_act(play)
     if any(other is actor for other in now):
         return
-    if not any(other is actor for other in still_to_act(play)):
+    if not has_turn_left(play, actor.id):
         raise NotYourTurn(f"{actor.name} has no turn left in this round. endRound starts the next.", pointer)
     if not may_skip:
         names = " or ".join(other.name for other in now if play.sees(other)) or "someone else"
@@ -78,7 +86,7 @@ def _decide(play: AnyPlay, winner: str | None) -> None:
 def _reach(play: AnyPlay, who: str) -> list[Step]:
     """Ends the turns before `who`'s and starts it. With nobody to reach, it ends them all."""
     fight = play.fight
-    if fight.begun == who or (who and not any(other.id == who for other in still_to_act(play))):
+    if fight.begun == who or (who and not has_turn_left(play, who)):
         return []
     again = Step("reach", who)
     if fight.begun:
@@ -156,4 +164,6 @@ FIGHT_STEPS: dict[str, Callable[[AnyPlay, str], list[Step]]] = {
     "nextRound": _next_round,
 }
 
+# These only say which steps come next, and change nothing.
+LOOKING_AHEAD = ("reach", "playOn")
 END_ROUND = [Step("reach"), Step("maintenance"), Step("nextRound"), Step("playOn")]

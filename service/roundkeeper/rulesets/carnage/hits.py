@@ -4,7 +4,7 @@ from roundkeeper.engine.working import Outcome
 from roundkeeper.rulesets.carnage import arms, blows, consequences, harm, statuses, strays, tallies
 from roundkeeper.rulesets.carnage.cause import Cause
 from roundkeeper.rulesets.carnage.effects import Modifier
-from roundkeeper.rulesets.carnage.entries import EffectRow, Part, find
+from roundkeeper.rulesets.carnage.entries import EffectRow, Part
 from roundkeeper.rulesets.carnage.events.combat import Struck
 from roundkeeper.rulesets.carnage.events.upkeep import FavorChanged, NothingHappened
 from roundkeeper.rulesets.carnage.fighter import Fighter, Status
@@ -59,7 +59,7 @@ def land(play: Game, cause: Cause, held: list[Held], guard: list[Held], outcome:
         consequences.apply(play, critical.effects, cause._replace(label=critical.name))
     _follow_through(play, cause, damage, with_effects=True)
     for id in attacker.abilities:
-        if (ability := find(play.tables.abilities, id)) and ability.on_hit:
+        if (ability := play.tables.ability(id)) and ability.on_hit:
             consequences.apply(play, ability.on_hit, cause._replace(label=ability.name))
     _hit_back(play, cause, guard, damage)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from roundkeeper.rulesets.carnage.effects import Duration
-from roundkeeper.rulesets.carnage.entries import Condition, Remedy, find
+from roundkeeper.rulesets.carnage.entries import Condition, Remedy
 from roundkeeper.rulesets.carnage.events.upkeep import StatusEnded, StatusGained
 from roundkeeper.rulesets.carnage.fighter import Fighter, Status
 from roundkeeper.rulesets.carnage.game import Game
@@ -59,7 +59,7 @@ def _outlasts(one: Status, other: Status) -> bool:
 
 
 def condition_of(play: Game, status: Status) -> Condition | None:
-    return find(play.tables.conditions, status.condition) if status.condition else None
+    return play.tables.condition(status.condition) if status.condition else None
 
 
 def end(play: Game, fighter: Fighter, is_over: Callable[[Status], bool]) -> bool:

@@ -153,13 +153,14 @@ def is_down(fighter: Fighter) -> bool:
 
 
 def injuries(fighter: Fighter) -> list[str]:
-    if fighter.is_dead:
-        return ["dead"]
-    found = []
-    if fighter.is_seriously_wounded:
-        found += ["seriouslyWounded", "stabilized" if fighter.stabilized else "bleeding"]
-    elif fighter.is_hurt:
-        found.append("defeated" if fighter.role == "minor" else "hurt")
+    found: list[str] = []
+    if fighter.is_hurt:
+        if fighter.is_dead:
+            return ["dead"]
+        if fighter.is_seriously_wounded:
+            found += ["seriouslyWounded", "stabilized" if fighter.stabilized else "bleeding"]
+        else:
+            found.append("defeated" if fighter.role == "minor" else "hurt")
     if fighter.unconscious:
         found.append("unconscious")
     if fighter.stuns >= fighter.stuns_to_down:
@@ -168,8 +169,10 @@ def injuries(fighter: Fighter) -> list[str]:
 
 
 def conditions(fighter: Fighter) -> list[str]:
+    found = injuries(fighter)
     # The tracker's `down` already says all there is to say of a beaten minor foe.
-    found = [injury for injury in injuries(fighter) if injury != "defeated"]
+    if "defeated" in found:
+        found.remove("defeated")
     if fighter.fled:
         found.append("fled")
     if fighter.surprised:

@@ -1,13 +1,10 @@
 """The decisions that the rules put to a player."""
 
-from typing import Annotated
-
 from roundkeeper.engine.prompts import Option, Question, Reply
-from roundkeeper.engine.veil import Names, SheetOf, shown
+from roundkeeper.engine.veil import Names, shown
 from roundkeeper.refusals import InvalidInput
+from roundkeeper.rulesets.gumshoe.events import OwnNumber
 from roundkeeper.rulesets.gumshoe.fighter import DEAD, SERIOUSLY_WOUNDED
-
-OwnNumber = Annotated[int | None, SheetOf("character")]
 
 
 def option_for(points: int) -> str:
