@@ -39,7 +39,7 @@ class Sitting:
             tables and read(self.contract.tables, deepcopy(tables)),
         )
         self.results = []
-        self.covers = {}
+        self.secrecies = {}
 
     def referee(self):
         return Referee(self.contract, self.shelf, self.limits, Work(self.limits.work))
@@ -51,7 +51,7 @@ class Sitting:
             ruling = self.referee().apply(self.game, name, order, sender)
             self.game = ruling.game
             self.results.append(ruling.result)
-            self.covers[ruling.result.version] = ruling.cover
+            self.secrecies[ruling.result.version] = ruling.secrecy
         return self.results[-1]
 
     @property
@@ -74,7 +74,7 @@ class Sitting:
     def seen_by(self, result, *characters):
         """A result as JSON, for the player of these characters. With none, for a spectator."""
         stored = json.loads(result.model_dump_json())
-        return view_result(self.contract, stored, self.covers[result.version], characters, is_sender=False)
+        return view_result(self.contract, stored, self.secrecies[result.version], characters, is_sender=False)
 
 
 def play_file(ruleset, name, change=lambda scenario: None):

@@ -77,7 +77,7 @@ def upgrade() -> None:
         sa.Column("fingerprint", sa.Text),
         sa.Column("span", sa.Integer),
         required("result"),
-        required("cover"),
+        required("secrecy"),
         sa.Column("failure", sa.Text),
     )
     index_where_set("entries_by_key", "entries", "campaign_id", "caller", "key", unique=True)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from roundkeeper.analysis.simulation import Trials, simulate, summarize, up_to_last_fight, wilson
-from roundkeeper.analysis.simulation_fights import Count, Rehearsal
+from roundkeeper.analysis.simulation_fights import Rehearsal, Scorecard
 from roundkeeper.limits import Limits, Work
 from roundkeeper.reading import read
 from roundkeeper.refusals import IllegalMove, InvalidInput, OverLimit
@@ -54,7 +54,7 @@ def test_the_figures_follow_the_trial_seed_and_never_the_games():
 
 def test_fights_shared_out_in_any_way_add_up_to_the_same_figures():
     sitting = sit(hero("ann"), thug("bob"), start("ann", "bob"))
-    rehearsal, count = Rehearsal(sitting.referee(), sitting.game), Count()
+    rehearsal, count = Rehearsal(sitting.referee(), sitting.game), Scorecard()
     for numbers in (range(150, 200), range(7), range(7, 150)):
         count.add(rehearsal.play("trial", numbers, Work(10**6)))
     assert summarize(count, 200, "trial") == simulated(sitting)

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from roundkeeper.analysis.simulation import simulate, summarize, up_to_last_fight
-from roundkeeper.analysis.simulation_fights import Count
+from roundkeeper.analysis.simulation_fights import Scorecard
 from roundkeeper.campaigns.scenarios import play_scenario
 from roundkeeper.cli.scenario_files import new_referee, read_scenario
 from roundkeeper.cli.workers import play_on_cores
@@ -27,7 +27,7 @@ def test_the_figures_are_those_of_the_service_for_the_same_seed(tmp_path):
 
 def test_the_figures_are_the_same_on_several_cores(tmp_path):
     house = {"gumshoe": {"weapons": [{"id": "sword", "ability": "Scuffling", "damage": 4}]}}
-    scenario, count = read_scenario(saved(tmp_path, duel(tables=house))), Count()
+    scenario, count = read_scenario(saved(tmp_path, duel(tables=house))), Scorecard()
     for share in play_on_cores(scenario, 90, "7", cores=3, worth_sharing=0):
         count.add(share)
     assert summarize(count, 90, "7") == as_the_service_would(scenario, 90, "7")

@@ -20,7 +20,7 @@ PYTHON_IN_PROSE = re.compile(r"\bNone\b|[{}]|\['")
 def fork(sitting):
     """A copy to try things on."""
     other = copy(sitting)
-    other.results, other.covers, other.shelf = [], {}, Shelf(sitting.shelf.pack)
+    other.results, other.secrecies, other.shelf = [], {}, Shelf(sitting.shelf.pack)
     other.shelf.undo_states = sitting.shelf.undo_states | sitting.shelf.new_undo_states
     return other
 

@@ -4,7 +4,8 @@ import json
 
 from roundkeeper.dice import Supplied
 from roundkeeper.engine.drawing import draw
-from roundkeeper.engine.roll_tables import RollTable, RollTableRow, RowLink, check_table
+from roundkeeper.engine.roll_tables import RollTable, RollTableRow, RowLink
+from roundkeeper.engine.table_checks import check_table
 from roundkeeper.formats.table_files import read_table
 from roundkeeper.limits import DEFAULT_LIMITS, Work
 

@@ -6,7 +6,8 @@ import pytest
 
 from roundkeeper.dice import Stream, Supplied, parse
 from roundkeeper.engine.drawing import ROLLS_BEFORE_PICKING
-from roundkeeper.engine.roll_tables import RowLink, chances_of
+from roundkeeper.engine.roll_tables import RowLink
+from roundkeeper.engine.table_chances import chances_of
 from roundkeeper.limits import Limits
 from roundkeeper.refusals import IllegalMove, InvalidInput, OverLimit
 from tests.tables.files import Shelf, imported, table_of

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from roundkeeper.analysis.simulation_fights import Count, Rehearsal
+from roundkeeper.analysis.simulation_fights import Rehearsal, Scorecard
 from roundkeeper.engine.commands import Command, Seed, StartEncounter
 from roundkeeper.engine.game import Game
 from roundkeeper.engine.referee import Referee
@@ -110,20 +110,20 @@ def check_fights(fights: int, limits: Limits) -> None:
         raise OverLimit(f"A simulation may play {limits.simulated_fights:,} fights, not {fights:,}.", "/fights")
 
 
-def summarize(count: Count, asked: int, seed: str) -> Simulation:
-    fights = count.fights
+def summarize(scorecard: Scorecard, asked: int, seed: str) -> Simulation:
+    fights = scorecard.fights
     notes = ["Everyone fights as an automatic character, on standing policies. A question takes its default."]
-    if count.stalled:
-        notes.append(f"{count.stalled:,} of the fights outlasted maxRounds, and count as draws.")
+    if scorecard.stalled:
+        notes.append(f"{scorecard.stalled:,} of the fights outlasted maxRounds, and count as draws.")
     if fights < asked:
         notes.append(f"The limit on a simulation's work was reached after {fights:,} of {asked:,} fights.")
     return Simulation(
         trial_seed=seed,
         fights=fights,
-        draws=count.wins[None],
-        sides=[_side_record(id, wins, fights) for id, wins in count.wins.items() if id is not None],
-        rounds=_frequencies(count.rounds),
-        mean_rounds=_mean(count.rounds),
+        draws=scorecard.wins[None],
+        sides=[_side_record(id, wins, fights) for id, wins in scorecard.wins.items() if id is not None],
+        rounds=_frequencies(scorecard.rounds),
+        mean_rounds=_mean(scorecard.rounds),
         combatants=[
             CombatantRecord(
                 id=id,
@@ -134,7 +134,7 @@ def summarize(count: Count, asked: int, seed: str) -> Simulation:
                 health=_frequencies(fortunes.health),
                 down_rate=fortunes.downs / fortunes.health.total(),
             )
-            for id, fortunes in count.combatants.items()
+            for id, fortunes in scorecard.combatants.items()
         ],
         notes=notes,
     )

@@ -29,7 +29,7 @@ class Fortunes:
 
 
 @dataclass(slots=True)
-class Count:
+class Scorecard:
     """Whole numbers only, so that the sum is the same however the fights are shared out."""
 
     # By side, with None for a draw.
@@ -43,7 +43,7 @@ class Count:
     def fights(self) -> int:
         return self.rounds.total()
 
-    def add(self, other: "Count") -> None:
+    def add(self, other: "Scorecard") -> None:
         self.wins.update(other.wins)
         self.rounds.update(other.rounds)
         self.stalled += other.stalled
@@ -83,22 +83,22 @@ class Rehearsal:
         elif pause:
             raise IllegalMove("The fight is being closed, so there is nothing left to simulate.")
 
-    def play(self, seed: str, numbers: Iterable[int], work: Work) -> Count:
+    def play(self, seed: str, numbers: Iterable[int], work: Work) -> Scorecard:
         """Plays the fights with these numbers. It stops short, after at least one, when the work runs out."""
-        count = Count()
+        scorecard = Scorecard()
         for number in numbers:
             try:
-                self._fight(Stream(f"roundkeeper/trial/{number}/{seed}"), work, count)
+                self._fight(Stream(f"roundkeeper/trial/{number}/{seed}"), work, scorecard)
             except OverLimit:
                 if work.used <= work.limit:
                     raise
-                if not count.fights:
+                if not scorecard.fights:
                     detail = f"One fight alone needs more than the {work.limit:,} dice and actions of a simulation."
                     raise OverLimit(detail) from None
                 break
-        return count
+        return scorecard
 
-    def _fight(self, stream: Stream, work: Work, count: Count) -> None:
+    def _fight(self, stream: Stream, work: Work, scorecard: Scorecard) -> None:
         play = self.referee.look(self.game)
         play.tape = Tape(stream, work, marks=self.marks, attended=False)
         work.spend(len(play.cast))
@@ -117,15 +117,15 @@ class Rehearsal:
         while not fight.over:
             self._take(play, END_ROUND)
 
-        count.wins.update({side.id: 0 for side in fight.sides})
-        count.wins[fight.winner] += 1
-        count.rounds[fight.round] += 1
-        count.stalled += not play.decided
+        scorecard.wins.update({side.id: 0 for side in fight.sides})
+        scorecard.wins[fight.winner] += 1
+        scorecard.rounds[fight.round] += 1
+        scorecard.stalled += not play.decided
         for side, character in lineup:
             health, max_health, _ = play.ruleset.vitals(character)
-            if character.id not in count.combatants:
-                count.combatants[character.id] = Fortunes(character.name, side, max_health)
-            fortunes = count.combatants[character.id]
+            if character.id not in scorecard.combatants:
+                scorecard.combatants[character.id] = Fortunes(character.name, side, max_health)
+            fortunes = scorecard.combatants[character.id]
             fortunes.health[health] += 1
             fortunes.downs += play.ruleset.is_down(character)
 

@@ -16,7 +16,7 @@ from roundkeeper.api.bodies import by_size, chunks, count_commands, read_body
 from roundkeeper.api.operation import Call, Carriage, Operation, admit, bearer
 from roundkeeper.api.params import ActorUploadParams, NoParams, TableUploadParams
 from roundkeeper.api.problems import problem_response
-from roundkeeper.api.streams import Stream, feed_events
+from roundkeeper.api.streams import StreamedResponse, feed_events
 from roundkeeper.campaigns import transfer
 from roundkeeper.campaigns.service import Service
 from roundkeeper.limits import MIB
@@ -120,7 +120,7 @@ async def _import(operation: Operation, call: Call, request: Request) -> Respons
 async def _export(operation: Operation, call: Call, request: Request) -> Response:
     parts = transfer.export_campaign(call.service, call.caller, call.campaign)
     headers = {"Content-Disposition": f'attachment; filename="campaign-{call.campaign}.json"'}
-    return await Stream.opened(parts, _JSON, headers, call.service.settings.feed_stall_seconds)
+    return await StreamedResponse.opened(parts, _JSON, headers, call.service.settings.feed_stall_seconds)
 
 
 async def _download(operation: Operation, call: Call, request: Request) -> Response:
@@ -138,7 +138,7 @@ async def _feed(operation: Operation, call: Call, request: Request) -> Response:
     events = feed_events(await operation.handler(call))
     # The second keeps nginx from holding events back.
     headers = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
-    return await Stream.opened(events, "text/event-stream", headers, call.service.settings.feed_stall_seconds)
+    return await StreamedResponse.opened(events, "text/event-stream", headers, call.service.settings.feed_stall_seconds)
 
 
 _CARRIAGES: dict[Carriage, Callable[[Operation, Call, Request], Awaitable[Response]]] = {

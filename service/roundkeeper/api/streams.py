@@ -16,7 +16,7 @@ from roundkeeper.refusals import Refusal
 Parts = AsyncGenerator[bytes, None]
 
 
-class Stream(Response):
+class StreamedResponse(Response):
     """Nothing is queued for a reader, and one who takes nothing for `stall` seconds is dropped."""
 
     def __init__(self, first: bytes, rest: Parts, media_type: str, headers: dict[str, str], stall: float) -> None:

@@ -8,7 +8,7 @@ from pydantic_core import from_json, to_json
 from roundkeeper.campaigns.access import Caller, no_campaign
 from roundkeeper.campaigns.records import Entry
 from roundkeeper.campaigns.service import Service
-from roundkeeper.engine.cover import Cover
+from roundkeeper.engine.secrecy import Secrecy
 from roundkeeper.engine.view import view_result
 from roundkeeper.formats.foundry_results import foundry_rolls
 from roundkeeper.storage import campaign_queries
@@ -59,8 +59,8 @@ async def render_all(service: Service, entries: list[Entry], caller: Caller, fou
 def _render(service: Service, entry: Entry, caller: Caller, foundry: bool) -> str:
     seen = whole = from_json(entry.result)
     if not caller.sender.gm:
-        cover = Cover.model_validate_json(entry.cover)
-        seen = view_result(service.contract, whole, cover, caller.characters, is_sender=entry.caller == caller.id)
+        secrecy = Secrecy.model_validate_json(entry.secrecy)
+        seen = view_result(service.contract, whole, secrecy, caller.characters, is_sender=entry.caller == caller.id)
     if foundry:
         seen["foundry"] = foundry_rolls(seen, whole["command"])
     return to_json(seen).decode()

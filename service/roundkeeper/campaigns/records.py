@@ -19,7 +19,7 @@ class Entry(NamedTuple):
     version: int
     caller: str
     result: str
-    cover: str
+    secrecy: str
     failure: str | None
 
 
@@ -74,7 +74,7 @@ def entry_of(ruling: Ruling, caller: str, at: datetime) -> Entry:
         for prompt in (pause.asking.gm, pause.asking.owner, pause.asking.others):
             prompt.deadline = timestamp(at + timedelta(seconds=seconds))
     failure = ruling.failure.model_dump_json() if ruling.failure else None
-    return Entry(result.version, caller, result.model_dump_json(), ruling.cover.model_dump_json(), failure)
+    return Entry(result.version, caller, result.model_dump_json(), ruling.secrecy.model_dump_json(), failure)
 
 
 async def save(

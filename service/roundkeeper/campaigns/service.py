@@ -29,14 +29,14 @@ _LIGHT_WORK = 300
 
 
 @dataclass(slots=True)
-class Tally:
+class SharedWork:
     """The work of a request that makes several calls, as a GraphQL one may: before this call, and with it."""
 
     earlier: int = 0
     total: int = 0
 
 
-TALLY: ContextVar[Tally | None] = ContextVar("tally", default=None)
+SHARED_WORK: ContextVar[SharedWork | None] = ContextVar("shared work", default=None)
 
 
 class Service:
@@ -70,11 +70,11 @@ class Service:
 
     async def referee(self, task: Callable[[Referee], T], campaign: str = "", *, heavy: bool = False) -> T:
         """Runs a pure task, and runs it again if it turns out to be heavy or to need something from storage."""
-        shelf, tally = Shelf(self.packs.in_memory), TALLY.get() or Tally()
+        shelf, shared = Shelf(self.packs.in_memory), SHARED_WORK.get() or SharedWork()
         while True:
             shelf.forget_new()
-            work = Work(self.limits.work, None if heavy else tally.earlier + _LIGHT_WORK)
-            work.used = tally.earlier
+            work = Work(self.limits.work, None if heavy else shared.earlier + _LIGHT_WORK)
+            work.used = shared.earlier
             referee = Referee(self.contract, shelf, self.limits, work)
             try:
                 return await self.aside(partial(task, referee)) if heavy else task(referee)
@@ -88,7 +88,7 @@ class Service:
                     raise no_campaign(campaign) from None
                 shelf.undo_states[missing.slot] = row.state
             finally:
-                tally.total = max(tally.total, min(work.used, work.limit))
+                shared.total = max(shared.total, min(work.used, work.limit))
 
     async def close(self) -> None:
         for lane in (self._heavy_lane, self._slow_lane):

@@ -16,7 +16,7 @@ def simulate(
     from rich.progress import MofNCompleteColumn, Progress
 
     from roundkeeper.analysis.simulation import Trials, check_fights, summarize
-    from roundkeeper.analysis.simulation_fights import Count
+    from roundkeeper.analysis.simulation_fights import Scorecard
     from roundkeeper.campaigns.seeds import random_seed
     from roundkeeper.cli.charts import draw_simulation
     from roundkeeper.cli.scenario_files import read_scenario
@@ -27,14 +27,14 @@ def simulate(
 
     seed = read(Trials, {"fights": fights, "trialSeed": seed}).trial_seed or random_seed()
     check_fights(fights, CEILING)
-    scenario, count, errors = read_scenario(file), Count(), screen(stderr=True)
+    scenario, scorecard, errors = read_scenario(file), Scorecard(), screen(stderr=True)
     parts = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*parts, console=errors, transient=True, disable=not errors.is_terminal) as progress:
         task = progress.add_task("Fighting", total=fights)
         for share in play_on_cores(scenario, fights, seed, cores()):
-            count.add(share)
+            scorecard.add(share)
             progress.advance(task, share.fights)
-    simulation = summarize(count, fights, seed)
+    simulation = summarize(scorecard, fights, seed)
     if as_json:
         typer.echo(simulation.model_dump_json().encode())
     else:

@@ -9,7 +9,7 @@ from threading import Thread
 from time import monotonic
 from typing import Any
 
-from roundkeeper.analysis.simulation_fights import Count, Rehearsal
+from roundkeeper.analysis.simulation_fights import Rehearsal, Scorecard
 from roundkeeper.campaigns.scenarios import Scenario, at_last_fight
 from roundkeeper.cli.scenario_files import new_referee
 from roundkeeper.engine.referee import logged
@@ -29,7 +29,7 @@ def cores() -> int:
 
 def play_on_cores(
     scenario: Scenario, fights: int, seed: str, cores: int, worth_sharing: float = _WORTH_SHARING_SECONDS
-) -> Iterator[Count]:
+) -> Iterator[Scorecard]:
     referee = new_referee()
     shares = [range(start, min(start + _SHARE, fights)) for start in range(0, fights, _SHARE)]
     # The first share is played here, so that a fight that cannot start is refused before any worker does.
@@ -51,12 +51,12 @@ def play_on_cores(
         pool.shutdown(cancel_futures=True)
 
 
-def _play(rehearsal: Rehearsal, seed: str, share: range) -> Count:
+def _play(rehearsal: Rehearsal, seed: str, share: range) -> Scorecard:
     """The machine is the user's own, so only each fight is bounded, not their sum."""
-    count = Count()
+    scorecard = Scorecard()
     for number in share:
-        count.add(rehearsal.play(seed, [number], Work(DEFAULT_LIMITS.simulation_work)))
-    return count
+        scorecard.add(rehearsal.play(seed, [number], Work(DEFAULT_LIMITS.simulation_work)))
+    return scorecard
 
 
 def _start_worker(snapshot: str, opening: dict[str, Any] | None) -> None:
@@ -76,6 +76,6 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _play_in_worker(seed: str, share: range) -> Count:
+def _play_in_worker(seed: str, share: range) -> Scorecard:
     assert _rehearsal is not None
     return _play(_rehearsal, seed, share)

@@ -8,7 +8,8 @@ from typing import Protocol
 
 from roundkeeper.dice import parse
 from roundkeeper.dice.stream import MOST_SIDES, Die, Source
-from roundkeeper.engine.roll_tables import Chances, DrawnRow, RollTable, RowLink, chances_of
+from roundkeeper.engine.roll_tables import DrawnRow, RollTable, RowLink
+from roundkeeper.engine.table_chances import Chances, chances_of
 from roundkeeper.limits import Limits, Work
 from roundkeeper.refusals import IllegalMove, InvalidInput, OverLimit
 from roundkeeper.shapes import LARGEST_INT

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from roundkeeper.engine.commands import Attack
-from roundkeeper.engine.cover import Secrets
 from roundkeeper.engine.game import Game
 from roundkeeper.engine.odds import AttackOdds
 from roundkeeper.engine.overview import prompt_seen
 from roundkeeper.engine.play import GM, AnyPlay, Sender
 from roundkeeper.engine.referee import Referee
 from roundkeeper.engine.ruleset import Candidate, Cost
+from roundkeeper.engine.secrecy import Secrets
 from roundkeeper.engine.steps import admit, read_move
 from roundkeeper.engine.turns import may_act
 from roundkeeper.refusals import Forbidden, IllegalMove, Refusal

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from roundkeeper.engine.cover import Secrets
 from roundkeeper.engine.game import Game
 from roundkeeper.engine.play import AnyPlay
 from roundkeeper.engine.prompts import Prompt
+from roundkeeper.engine.secrecy import Secrets
 from roundkeeper.engine.tracker import tracker_of
 from roundkeeper.engine.veil import Veil
 from roundkeeper.engine.view import view_prompt, view_tracker

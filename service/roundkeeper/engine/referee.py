@@ -11,7 +11,6 @@ from roundkeeper.dice import Stream
 from roundkeeper.engine.answers import blocked_by, check_prompt_id, claim_dice, read_reply, supplied_faces
 from roundkeeper.engine.commands import NEWEST_REVISION, ORDERS, Order, Settings, Undo
 from roundkeeper.engine.contract import Contract
-from roundkeeper.engine.cover import Cover, Secrets, cover_of, word_prompt
 from roundkeeper.engine.digests import first_digest, next_digest
 from roundkeeper.engine.events import Undone
 from roundkeeper.engine.game import UNDO_WINDOW, Game, Pause
@@ -22,6 +21,7 @@ from roundkeeper.engine.prompts import sentence
 from roundkeeper.engine.results import Result
 from roundkeeper.engine.ruleset import AnyRuleset
 from roundkeeper.engine.run import Ending, Script, run
+from roundkeeper.engine.secrecy import Secrecy, Secrets, secrecy_of, word_prompt
 from roundkeeper.engine.shelf import Shelf
 from roundkeeper.engine.state import AnyState
 from roundkeeper.engine.steps import MOVES, admit, check_round
@@ -50,7 +50,7 @@ class Failure(Output):
 class Ruling:
     game: Game
     result: Result
-    cover: Cover
+    secrecy: Secrecy
     # The game's state, as the command left it open.
     state: AnyState
     failure: Failure | None = None
@@ -204,8 +204,8 @@ class Referee:
         game = Game(
             game.ruleset, game.seed, state, digest, version, ending.position, pause, game.undoable, game.undo_depth
         )
-        cover = cover_of(before, play, named, actor, getattr(order, "secret", False), asking)
-        return Ruling(game, result, cover, play.state)
+        secrecy = secrecy_of(before, play, named, actor, getattr(order, "secret", False), asking)
+        return Ruling(game, result, secrecy, play.state)
 
     def _play(self, ruleset: AnyRuleset, state: AnyState, sender: Sender) -> AnyPlay:
         return Play(ruleset, state, self.shelf, Tape(Stream(""), Work(0)), self.limits, sender)

@@ -5,9 +5,10 @@ from roundkeeper.engine.commands import Draw, ImportTable, RemoveTable, ResetTab
 from roundkeeper.engine.events import Drew, TableChanged
 from roundkeeper.engine.play import AnyPlay
 from roundkeeper.engine.results import ImportedTable
-from roundkeeper.engine.roll_tables import RollTable, check_table
+from roundkeeper.engine.roll_tables import RollTable
 from roundkeeper.engine.shelf import Pack
 from roundkeeper.engine.state import HeldTable
+from roundkeeper.engine.table_checks import check_table
 from roundkeeper.reading import quoted, slug, suggest
 from roundkeeper.refusals import InvalidInput, OverLimit
 

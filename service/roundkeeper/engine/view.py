@@ -4,11 +4,11 @@ from collections.abc import Collection
 from typing import Any
 
 from roundkeeper.engine.contract import Contract
-from roundkeeper.engine.cover import Cover, Secrets
 from roundkeeper.engine.events import Event, Failed
 from roundkeeper.engine.game import Asking
 from roundkeeper.engine.prompts import Prompt, sentence
 from roundkeeper.engine.results import Tracker
+from roundkeeper.engine.secrecy import Secrecy, Secrets
 from roundkeeper.engine.veil import UNSEEN, Veil
 
 Json = dict[str, Any]
@@ -18,26 +18,26 @@ _PUBLIC_WITH_AN_ACTOR = ("attack", "defend", "act", "answer")
 _PUBLIC = ("roll", "endRound", "endEncounter", "draw", "undo")
 
 
-def view_result(contract: Contract, result: Json, cover: Cover, own: Collection[str], is_sender: bool) -> Json:
+def view_result(contract: Contract, result: Json, secrecy: Secrecy, own: Collection[str], is_sender: bool) -> Json:
     """`result` is the GM's, as JSON. `own` are the viewer's characters."""
-    veil = Secrets(cover.hidden, cover.closed).veil(own)
-    now = Secrets([id for id in cover.hidden if id not in cover.revealed], cover.closed).veil(own)
+    veil = Secrets(secrecy.hidden, secrecy.closed).veil(own)
+    now = Secrets([id for id in secrecy.hidden if id not in secrecy.revealed], secrecy.closed).veil(own)
     tracker = view_tracker(result["tracker"] and Tracker.model_validate(result["tracker"]), now)
-    prompt = view_prompt(cover.asking, now, own)
+    prompt = view_prompt(secrecy.asking, now, own)
     is_free_roll = result["operation"] in ("roll", "draw")
     is_own_roll = is_free_roll and is_sender
     seen = result | {
-        "events": result["events"] if is_own_roll else _events(contract, result["events"], cover, veil),
+        "events": result["events"] if is_own_roll else _events(contract, result["events"], secrecy, veil),
         "dice": [used for used in result["dice"] if used["by"] not in veil.hidden],
         # The GM's spare faces may be meant for a later roll, and may turn up in the answer to a prompt.
         "unusedDice": [spare for spare in result["unusedDice"] if is_own_roll or (is_sender and spare["by"] in own)],
-        "command": result["command"] if is_sender else _command(result, cover, veil),
+        "command": result["command"] if is_sender else _command(result, secrecy, veil),
         "prompt": prompt and prompt.model_dump(),
         "tracker": tracker and tracker.model_dump(),
         "table": None,
         "actor": None,
     }
-    if is_free_roll and not is_sender and (cover.secret or cover.actor in veil.hidden):
+    if is_free_roll and not is_sender and (secrecy.secret or secrecy.actor in veil.hidden):
         seen |= {"events": [], "dice": [], "command": None, "roll": None, "drawn": None}
     if not seen["events"] and seen["command"] is None:
         seen["operation"] = None
@@ -59,8 +59,8 @@ def view_prompt(asking: Asking | None, veil: Veil, own: Collection[str]) -> Prom
     return asking.owner if asking.gm.for_ in own else asking.others
 
 
-def _events(contract: Contract, stored: list[Json], cover: Cover, veil: Veil) -> list[Json]:
-    names = veil.names(lambda id: UNSEEN if id is None else cover.names.get(id, id))
+def _events(contract: Contract, stored: list[Json], secrecy: Secrecy, veil: Veil) -> list[Json]:
+    names = veil.names(lambda id: UNSEEN if id is None else secrecy.names.get(id, id))
     seen = []
     for fields in stored:
         event: Event = contract.events[fields["ruleset"], fields["type"]].model_validate(fields)
@@ -73,13 +73,13 @@ def _events(contract: Contract, stored: list[Json], cover: Cover, veil: Veil) ->
     return seen
 
 
-def _command(result: Json, cover: Cover, veil: Veil) -> Json | None:
+def _command(result: Json, secrecy: Secrecy, veil: Veil) -> Json | None:
     operation = result["operation"]
-    if operation not in _PUBLIC and (operation not in _PUBLIC_WITH_AN_ACTOR or cover.actor is None):
+    if operation not in _PUBLIC and (operation not in _PUBLIC_WITH_AN_ACTOR or secrecy.actor is None):
         return None
     # Supplied dice may lie in the future, and a formula's data may hold a whole sheet.
     order = {key: value for key, value in result["command"][operation].items() if key not in ("dice", "faces", "data")}
-    return None if veil.closes(cover.actor) or _mentions(order, veil.hidden) else {operation: order}
+    return None if veil.closes(secrecy.actor) or _mentions(order, veil.hidden) else {operation: order}
 
 
 def _mentions(value: Any, ids: Collection[str]) -> bool:

@@ -7,18 +7,14 @@ from typing import Any, NamedTuple
 
 from roundkeeper.engine.commands import NEWEST_REVISION
 from roundkeeper.formats.files import quote, read_json
+from roundkeeper.formats.foundry_fields import ABILITY_TYPES, Fields, Item, Json, items_of, one_actor
 from roundkeeper.limits import Limits
 from roundkeeper.refusals import InvalidInput, OverLimit
 from roundkeeper.rulesets.gumshoe.rows import AbilityRow
 from roundkeeper.rulesets.gumshoe.sheet import MOST_ABILITIES, MOST_WEAPONS
 from roundkeeper.rulesets.gumshoe.tables import default_tables
 
-Json = dict[str, Any]
-
 MOST_WARNINGS = 100
-LONGEST_NAME = 200
-_ABILITY_TYPES = ("generalAbility", "investigativeAbility")
-_TYPES = {name.casefold(): name for name in ("pc", "npc", "weapon", *_ABILITY_TYPES)}
 _KINDS = ("academic", "technical", "interpersonal", "special")
 # GUMSHOE games name the same fighting abilities differently, and stock weapons use the older names.
 _OTHER_NAME = {"firearms": "Shooting", "weapons": "Scuffling", "shooting": "Firearms"}
@@ -26,7 +22,6 @@ _RANGES = {"isCloseRange": "closeRangeDamage", "isNearRange": "nearRangeDamage",
 _ACTOR_EXTRAS = ("combatBonus", "damageBonus", "notes", "gmNotes", "longNotes", "shortNotes", "occupation")
 _ABILITY_EXTRAS = ("combatBonus", "damageBonus", "specialities", "situationalModifiers", "goesFirstInCombat")
 _POINT_BLANK = 2
-_WHOLE = re.compile(r"\s*([+-]?[0-9]{1,12})(\.0+)?\s*")
 _UNARMED = re.compile(r"(unarmed|fists?|punch|kick)\b", re.IGNORECASE)
 
 
@@ -37,80 +32,18 @@ class ActorFile(NamedTuple):
     warnings: list[str]
 
 
-class _Fields(NamedTuple):
-    """One object of the file, and what to call it in a message."""
-
-    values: Json
-    owner: str
-    limits: Limits
-
-    def wrong(self, key: str, expected: str) -> InvalidInput:
-        return InvalidInput(f"In {self.owner}, {key} should be {expected}, not {quote(self.values[key])}.")
-
-    def number(self, key: str) -> int | None:
-        # Old sheets saved what was typed, as text.
-        value = self.values.get(key)
-        if value is None or value == "":
-            return None
-        if isinstance(value, str) and (match := _WHOLE.fullmatch(value.replace("−", "-"))):
-            value = int(match[1])
-        if type(value) not in (int, float) or value != int(value):
-            raise self.wrong(key, "a whole number")
-        return self.bounded(int(value), key)
-
-    def bounded(self, value: int, what: str) -> int:
-        if abs(value) > self.limits.sheet_number:
-            raise OverLimit(f"In {self.owner}, {what} is past {self.limits.sheet_number:,}, the limit on a sheet.")
-        return value
-
-    def flag(self, key: str) -> bool | None:
-        value = self.values.get(key)
-        if isinstance(value, str):
-            value = {"true": True, "false": False, "": None}.get(value.strip().lower(), value)
-        if value not in (None, True, False):
-            raise self.wrong(key, "true or false")
-        return None if value is None else bool(value)
-
-    def text(self, key: str) -> str:
-        value = self.values.get(key)
-        if not isinstance(value, str | None):
-            raise self.wrong(key, "text")
-        return " ".join(unicodedata.normalize("NFC", value or "").split())[:LONGEST_NAME].strip()
-
-    def kind(self) -> str:
-        """Foundry's own spelling, if it is a type that is read here."""
-        given = self.text("type")
-        return _TYPES.get(re.sub(r"\W", "", unicodedata.normalize("NFKC", given)).casefold(), given)
-
-    def part(self, key: str) -> "_Fields":
-        value = self.values.get(key)
-        if not isinstance(value, dict | None):
-            raise self.wrong(key, "an object")
-        return self._replace(values=value or {})
-
-    def system(self) -> "_Fields":
-        """Before Foundry 10 it was called `data`."""
-        return self.part("data" if self.values.get("system") is None else "system")
-
-
-class _Item(NamedTuple):
-    name: str
-    type: str
-    system: _Fields
-
-
 def read_actor(file: bytes, limits: Limits) -> ActorFile:
-    actor = _Fields(_one_actor(read_json(file)), "the actor", limits)
+    actor = Fields(one_actor(read_json(file)), "the actor", limits)
     kind = actor.kind()
     if kind not in ("pc", "npc"):
         found = f"its type is {quote(kind)}" if kind else "it has no type"
         raise InvalidInput(f'This is not a character of the GUMSHOE system: {found}, and "pc" or "npc" is needed.')
-    items, system = _items(actor), actor.system()
+    items, system = items_of(actor), actor.system()
     warnings = [] if actor.text("name") else ['The actor has no name, so it is called "Unnamed".']
     if kind == "npc":
         warnings.append("An NPC comes in as a minor foe, down at 0 Health. Set `role` to major for one who fights on.")
     health = _health_item(items)
-    abilities = _abilities([item for item in items if item.type in _ABILITY_TYPES and item is not health], warnings)
+    abilities = _abilities([item for item in items if item.type in ABILITY_TYPES and item is not health], warnings)
     weapons = _weapons([item for item in items if item.type == "weapon"], abilities, warnings)
     sheet = {
         "role": "player" if kind == "pc" else "minor",
@@ -119,7 +52,7 @@ def read_actor(file: bytes, limits: Limits) -> ActorFile:
         "abilities": _worth_keeping(abilities, weapons, warnings),
         "weapons": weapons,
     }
-    others = Counter(item.type for item in items if item.type not in (*_ABILITY_TYPES, "weapon"))
+    others = Counter(item.type for item in items if item.type not in (*ABILITY_TYPES, "weapon"))
     warnings += [f"Items of type {quote(kind)} are left out: {count}." for kind, count in others.items()]
     warnings += _left_out(actor, ("effects",), "the actor") + _left_out(system, _ACTOR_EXTRAS, "the actor")
     if len(warnings) > MOST_WARNINGS:
@@ -127,7 +60,7 @@ def read_actor(file: bytes, limits: Limits) -> ActorFile:
     return ActorFile(actor.text("name") or "Unnamed", sheet, warnings)
 
 
-def _left_out(fields: _Fields, keys: tuple[str, ...], owner: str) -> list[str]:
+def _left_out(fields: Fields, keys: tuple[str, ...], owner: str) -> list[str]:
     filled = [key for key in keys if _says_something(fields.values.get(key))]
     return [f"Left out of {owner}: {', '.join(filled)}."] if filled else []
 
@@ -138,38 +71,7 @@ def _says_something(value: Any) -> bool:
     return any(map(_says_something, value)) if isinstance(value, list) else value not in (None, 0, "", "0", "false")
 
 
-def _one_actor(value: Any) -> Json:
-    if isinstance(value, list):
-        if len(value) != 1:
-            raise InvalidInput(f"The file holds a list of {len(value)}. Export and send one actor at a time.")
-        value = value[0]
-    if not isinstance(value, dict):
-        raise InvalidInput(f"An actor is a JSON object, but the file holds {quote(value)}.")
-    return value
-
-
-def _items(actor: _Fields) -> list[_Item]:
-    listed = actor.values.get("items")
-    if not isinstance(listed, list | None):
-        raise actor.wrong("items", "a list")
-    items = []
-    for number, entry in enumerate(listed or (), 1):
-        if not isinstance(entry, dict):
-            raise InvalidInput(f"Item {number} should be an object, not {quote(entry)}. Use Foundry's Export Data.")
-        fields = _Fields(entry, f"item {number}", actor.limits)
-        name, kind = fields.text("name"), fields.kind()
-        if kind not in (*_ABILITY_TYPES, "weapon"):
-            items.append(_Item(name, kind, fields))
-        elif not name:
-            raise InvalidInput(f"Item {number}, of type {quote(kind)}, has no name.")
-        elif not (system := fields._replace(owner=f"the item {quote(name)}").system()).values:
-            raise InvalidInput(f"The item {quote(name)} has no `system`, which holds its numbers.")
-        else:
-            items.append(_Item(name, kind, system))
-    return items
-
-
-def _health_item(items: list[_Item]) -> _Item | None:
+def _health_item(items: list[Item]) -> Item | None:
     general = [item for item in items if item.type == "generalAbility"]
     linked = [
         item
@@ -179,7 +81,7 @@ def _health_item(items: list[_Item]) -> _Item | None:
     return next(iter(linked + [item for item in general if item.name.casefold() == "health"]), None)
 
 
-def _health(item: _Item | None, system: _Fields, warnings: list[str]) -> Json:
+def _health(item: Item | None, system: Fields, warnings: list[str]) -> Json:
     if item is not None:
         full, current = item.system.number("rating"), item.system.number("pool")
     else:
@@ -195,7 +97,7 @@ def _health(item: _Item | None, system: _Fields, warnings: list[str]) -> Json:
     return {"health": full} if current is None else {"health": full, "currentHealth": current}
 
 
-def _stats(system: _Fields, warnings: list[str]) -> Json:
+def _stats(system: Fields, warnings: list[str]) -> Json:
     stats = system.part("stats")
     threshold, armor = stats.number("hitThreshold"), stats.number("armor") or 0
     found = {"armor": abs(armor)}
@@ -219,7 +121,7 @@ def _table_row(name: str) -> AbilityRow | None:
     return default_tables(NEWEST_REVISION).book.abilities.get(name.casefold())
 
 
-def _abilities(items: list[_Item], warnings: list[str]) -> dict[str, Json]:
+def _abilities(items: list[Item], warnings: list[str]) -> dict[str, Json]:
     """By name in lower case."""
     abilities: dict[str, Json] = {}
     for item in items:
@@ -243,7 +145,7 @@ def _abilities(items: list[_Item], warnings: list[str]) -> dict[str, Json]:
     return abilities
 
 
-def _kind(item: _Item, warnings: list[str]) -> str:
+def _kind(item: Item, warnings: list[str]) -> str:
     category = item.system.text("categoryId") or item.system.text("category")
     if category.casefold() in _KINDS:
         return category.casefold()
@@ -269,7 +171,7 @@ def _worth_keeping(abilities: dict[str, Json], weapons: list[Json], warnings: li
     return kept
 
 
-def _weapons(items: list[_Item], abilities: dict[str, Json], warnings: list[str]) -> list[Json]:
+def _weapons(items: list[Item], abilities: dict[str, Json], warnings: list[str]) -> list[Json]:
     if len(items) > MOST_WEAPONS:
         raise OverLimit(f"A sheet holds {MOST_WEAPONS} weapons, and this actor has {len(items):,}.")
     weapons: list[Json] = []
@@ -286,7 +188,7 @@ def _weapons(items: list[_Item], abilities: dict[str, Json], warnings: list[str]
     return weapons
 
 
-def _ability_for(weapon: _Item, abilities: dict[str, Json], warnings: list[str]) -> str | None:
+def _ability_for(weapon: Item, abilities: dict[str, Json], warnings: list[str]) -> str | None:
     named = name = weapon.system.text("ability") or "Scuffling"
     other = _OTHER_NAME.get(name.casefold())
     if name.casefold() not in abilities and other and (other != "Firearms" or "firearms" in abilities):
@@ -301,7 +203,7 @@ def _ability_for(weapon: _Item, abilities: dict[str, Json], warnings: list[str])
     return str(ability["name"]) if ability["kind"] == "general" else None
 
 
-def _damage(weapon: _Item, ability: str, warnings: list[str]) -> Json:
+def _damage(weapon: Item, ability: str, warnings: list[str]) -> Json:
     """Foundry adds a figure for each range to the weapon's own. The one for point-blank already holds its +2."""
     system, row = weapon.system, _table_row(ability)
     base, reach = system.number("damage") or 0, row and row.reach

@@ -5,7 +5,8 @@ import unicodedata
 from fractions import Fraction
 from typing import Any
 
-from roundkeeper.engine.roll_tables import RollTable, RollTableRow, RowLink, check_row_count
+from roundkeeper.engine.roll_tables import RollTable, RollTableRow, RowLink
+from roundkeeper.engine.table_checks import check_row_count
 from roundkeeper.formats.files import quote
 from roundkeeper.formats.table_rows import (
     TableFile,

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
-from roundkeeper.engine.roll_tables import check_row_count
+from roundkeeper.engine.table_checks import check_row_count
 from roundkeeper.formats.files import quote
 from roundkeeper.formats.table_cells import NO_SEPARATOR, Line, split
 from roundkeeper.formats.table_numbers import D66, count_like_rolls, span_at, span_in

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from roundkeeper.engine.roll_tables import chances_of
+from roundkeeper.engine.table_chances import chances_of
 from roundkeeper.formats.files import quote
 from roundkeeper.formats.table_cells import Line
 from roundkeeper.formats.table_rows import listed

@@ -26,7 +26,7 @@ from roundkeeper.storage.tables import campaigns, creations, entries, metadata, 
 
 _GAME = ("version", "digest", "position", "state", "pause", "undoable", "undo_depth")
 _LISTED = campaigns.c["id", "name", "external_id", "ruleset", "version", "created_at"]
-_ENTRY = entries.c["version", "caller", "result", "cover", "failure"]
+_ENTRY = entries.c["version", "caller", "result", "secrecy", "failure"]
 PAGE_BYTES = 8 * 1024 * 1024
 
 _this = campaigns.c.id == bindparam("campaign")

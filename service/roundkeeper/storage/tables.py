@@ -94,7 +94,7 @@ entries = Table(
     Column("span", Integer),
     # As the GM sees it.
     Column("result", Text, nullable=False),
-    Column("cover", Text, nullable=False),
+    Column("secrecy", Text, nullable=False),
     Column("failure", Text),
     Index("entries_by_key", "campaign_id", "caller", "key", unique=True, postgresql_where=text("key IS NOT NULL")),
 )

@@ -8,12 +8,12 @@ from roundkeeper.rulesets.carnage import arms, checks, statuses, strain, tallies
 from roundkeeper.rulesets.carnage.blocks import RecoverWeapon, SkillCheck, TakeExhaustion
 from roundkeeper.rulesets.carnage.events.upkeep import Acted, GearChanged
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.holdings import MAGIC_RESISTANCE, holdings, trial
 from roundkeeper.rulesets.carnage.references import among, known
 
 
-def _plan_action(play: Game, fighter: Fighter, what: str, label: str, then: Deed) -> Deed:
+def _plan_action(play: Play, fighter: Fighter, what: str, label: str, then: Deed) -> Deed:
     held = holdings(play, fighter)
     tallies.require_able(fighter, held)
     tallies.require_stamina(play, fighter, held, play.settings.action_cost, what)
@@ -26,13 +26,13 @@ def _plan_action(play: Game, fighter: Fighter, what: str, label: str, then: Deed
     return deed
 
 
-def plan_stand_up(play: Game, fighter: Fighter, fields: NoDetails | None = None) -> Deed:
+def plan_stand_up(play: Play, fighter: Fighter, fields: NoDetails | None = None) -> Deed:
     if not statuses.is_prone(play, fighter):
         raise IllegalMove(f"{fighter.name} is not Prone.", "/carnage/standUp")
     return _plan_action(play, fighter, "standing up", "stands up", lambda: statuses.remedy(play, fighter, "standing"))
 
 
-def plan_recover_weapon(play: Game, fighter: Fighter, fields: RecoverWeapon) -> Deed:
+def plan_recover_weapon(play: Play, fighter: Fighter, fields: RecoverWeapon) -> Deed:
     pointer = "/carnage/recoverWeapon/weapon"
     weapon = known(arms.carried(play, fighter), fields.weapon, "weapon", pointer)
     state = arms.state_of(fighter, weapon)
@@ -48,7 +48,7 @@ def plan_recover_weapon(play: Game, fighter: Fighter, fields: RecoverWeapon) -> 
     return _plan_action(play, fighter, "recovering a weapon", label, recover)
 
 
-def plan_take_exhaustion(play: Game, fighter: Fighter, fields: TakeExhaustion) -> Deed:
+def plan_take_exhaustion(play: Play, fighter: Fighter, fields: TakeExhaustion) -> Deed:
     if not fighter.is_player:
         raise IllegalMove("Only a player may take Exhaustion.", "/carnage/takeExhaustion")
     tallies.require_able(fighter, holdings(play, fighter))
@@ -65,11 +65,11 @@ def plan_take_exhaustion(play: Game, fighter: Fighter, fields: TakeExhaustion) -
     return deed
 
 
-def plan_end_turn(play: Game, fighter: Fighter, fields: NoDetails) -> Deed:
+def plan_end_turn(play: Play, fighter: Fighter, fields: NoDetails) -> Deed:
     return play.end_turn
 
 
-def plan_check(play: Game, fighter: Fighter, fields: SkillCheck) -> Deed:
+def plan_check(play: Play, fighter: Fighter, fields: SkillCheck) -> Deed:
     names = [*(skill.name for skill in fighter.skills), *(skill.name for skill in play.tables.skills), MAGIC_RESISTANCE]
     among(fields.skill, list(dict.fromkeys(names)), "skill", "/carnage/check/skill")
     if fighter.is_down:

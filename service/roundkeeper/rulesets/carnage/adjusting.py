@@ -6,7 +6,7 @@ from roundkeeper.rulesets.carnage.blocks import AdjustBlock, MomentumChange
 from roundkeeper.rulesets.carnage.board import Cover, Grid
 from roundkeeper.rulesets.carnage.events.upkeep import Adjusted
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.references import among, check_armor, check_die, known, once
 
 _OF_THE_ARENA = ("momentum", "cover")
@@ -16,7 +16,7 @@ _SET_AS_GIVEN = (
 )  # fmt: skip
 
 
-def adjust(play: Game, fighter: Fighter | None, given: AdjustBlock) -> None:
+def adjust(play: Play, fighter: Fighter | None, given: AdjustBlock) -> None:
     block, stated = given.model_copy(deep=True), given.model_dump(exclude_none=True)
     if not stated:
         raise InvalidInput("Say what to correct, such as currentHealth.", "/carnage")
@@ -36,7 +36,7 @@ def adjust(play: Game, fighter: Fighter | None, given: AdjustBlock) -> None:
         _set_place(play, fighter, block)
 
 
-def _set_sheet(play: Game, fighter: Fighter, block: AdjustBlock) -> None:
+def _set_sheet(play: Play, fighter: Fighter, block: AdjustBlock) -> None:
     if block.combat_skill is not None and fighter.is_player:
         raise InvalidInput("Only an enemy has combatSkill.", "/carnage/combatSkill")
     once(block.abilities or (), "ability", "/carnage/abilities")
@@ -61,7 +61,7 @@ def _set_sheet(play: Game, fighter: Fighter, block: AdjustBlock) -> None:
     fighter.skills = list(skills.values())
 
 
-def _set_statuses(play: Game, fighter: Fighter, block: AdjustBlock) -> None:
+def _set_statuses(play: Play, fighter: Fighter, block: AdjustBlock) -> None:
     if names := block.remove_statuses:
         held = [name for status in fighter.statuses for name in (status.condition, status.name) if name]
         for index, name in enumerate(names):
@@ -70,7 +70,7 @@ def _set_statuses(play: Game, fighter: Fighter, block: AdjustBlock) -> None:
     building.afflict(play, fighter, block.add_conditions or [], "/carnage/addConditions")
 
 
-def _set_place(play: Game, fighter: Fighter, block: AdjustBlock) -> None:
+def _set_place(play: Play, fighter: Fighter, block: AdjustBlock) -> None:
     if (block.square or block.adjacent is not None) and not play.is_fighting(fighter):
         raise IllegalMove(f"{fighter.name} is not in a fight.", "/character")
     if block.adjacent is not None:
@@ -83,20 +83,20 @@ def _set_place(play: Game, fighter: Fighter, block: AdjustBlock) -> None:
     arena.make_room(play, fighter)
 
 
-def _grid(play: Game, pointer: str) -> Grid:
+def _grid(play: Play, pointer: str) -> Grid:
     if play.board.grid is None:
         raise IllegalMove("There is no fight with a grid.", pointer)
     return play.board.grid
 
 
-def _set_cover(play: Game, cover: list[Cover]) -> None:
+def _set_cover(play: Play, cover: list[Cover]) -> None:
     grid = _grid(play, "/carnage/cover")
     arena.check_cover(grid, cover, {fighter.point for fighter in play.combatants()}, "/carnage/cover")
     grid.cover = cover
     arena.check_room(play, grid, "/carnage/cover")
 
 
-def _set_momentum(play: Game, change: MomentumChange) -> None:
+def _set_momentum(play: Play, change: MomentumChange) -> None:
     among(change.side, [side.id for side in play.fight.sides], "side", "/carnage/momentum/side")
     check_die(play.tables, change.die, "/carnage/momentum/die")
     momentum = next(momentum for momentum in play.board.sides if momentum.side == change.side)

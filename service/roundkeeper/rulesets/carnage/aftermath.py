@@ -11,20 +11,20 @@ from roundkeeper.rulesets.carnage.board import Board
 from roundkeeper.rulesets.carnage.events.arena import counted
 from roundkeeper.rulesets.carnage.events.upkeep import Acted, GearChanged, SkillImproved
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import CEILING, Game
+from roundkeeper.rulesets.carnage.game import CEILING, Play, roll_all
 from roundkeeper.rulesets.carnage.gear import Armor, Weapon
 from roundkeeper.rulesets.carnage.holdings import skill_of
 from roundkeeper.rulesets.carnage.strain import has_collapsed
 
 
-def end_fight(play: Game) -> None:
+def end_fight(play: Play) -> None:
     fallen = {side.id: sum(play.cast[id].is_down for id in side.members) for side in play.fight.sides}
     for fighter in play.combatants():
         _wind_down(play, fighter, sum(fallen.values()) - fallen[play.side(fighter)])
     play.state.board = Board()
 
 
-def leave_fight(play: Game, fighter: Fighter) -> None:
+def leave_fight(play: Play, fighter: Fighter) -> None:
     for other in play.combatants():
         if other.adjacent:
             other.adjacent = [id for id in other.adjacent if id != fighter.id]
@@ -32,7 +32,7 @@ def leave_fight(play: Game, fighter: Fighter) -> None:
     _wind_down(play, fighter, 0)
 
 
-def _wind_down(play: Game, fighter: Fighter, foes_down: int) -> None:
+def _wind_down(play: Play, fighter: Fighter, foes_down: int) -> None:
     if fighter.is_player:
         if gained := foes_down * play.settings.materials_per_foe + fighter.bonus_materials:
             cause = f"{counted(foes_down, 'foe')} down and {fighter.bonus_materials} bonus"
@@ -51,33 +51,30 @@ def _wind_down(play: Game, fighter: Fighter, foes_down: int) -> None:
     fighter.current_stamina, fighter.square, fighter.adjacent = fighter.stamina, None, None
 
 
-def _improve(play: Game, fighter: Fighter, name: str) -> None:
+def _improve(play: Play, fighter: Fighter, name: str) -> None:
     skill = skill_of(fighter, name)
     if skill is None:
         return
     roll, gain = play.roll(100, by=fighter, purpose="improvement"), play.settings.least_improvement
     if roll > skill.score:
         dice = handful(play.settings.improvement)
-        faces = [
-            f for count, sides in dice.dice for f in play.roll_many(count, sides, by=fighter, purpose="improvement")
-        ]
-        gain = max(0, sum(faces) + dice.flat)
+        gain = max(0, sum(roll_all(play, dice, fighter, "improvement")) + dice.flat)
     gain = min(gain, CEILING - skill.score)
     skill.score += gain
     play.emit(SkillImproved(character=fighter.id, skill=name, roll=roll, amount=gain, total=skill.score))
 
 
-def _require_peace(play: Game, fighter: Fighter, what: str) -> None:
+def _require_peace(play: Play, fighter: Fighter, what: str) -> None:
     if play.state.encounter and play.fight.side_of(fighter.id):
         raise IllegalMove(f"{fighter.name} can {what} only between fights. Close this one with endEncounter.")
 
 
-def repairable(play: Game, fighter: Fighter) -> list[Armor | Weapon]:
+def repairable(play: Play, fighter: Fighter) -> list[Armor | Weapon]:
     worn = [piece for piece in fighter.armor if piece.state != "sound" or piece.current_durability != piece.durability]
     return [*worn, *(weapon for weapon in arms.carried(play, fighter) if arms.state_of(fighter, weapon) == "broken")]
 
 
-def plan_repair(play: Game, fighter: Fighter, fields: Repair) -> Deed:
+def plan_repair(play: Play, fighter: Fighter, fields: Repair) -> Deed:
     _require_peace(play, fighter, "repair")
     items, cost, pointer = repairable(play, fighter), play.settings.repair_cost, "/carnage/repair/item"
     item = next((item for item in items if item.id == fields.item), None)
@@ -103,7 +100,7 @@ def needs_rest(fighter: Fighter) -> bool:
     return spent or fighter.exhaustion > 0 or fighter.shock > 0
 
 
-def plan_rest(play: Game, fighter: Fighter, fields: NoDetails) -> Deed:
+def plan_rest(play: Play, fighter: Fighter, fields: NoDetails) -> Deed:
     _require_peace(play, fighter, "rest")
 
     def share(amount: int) -> int:

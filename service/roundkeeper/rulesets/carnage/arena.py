@@ -7,7 +7,7 @@ from roundkeeper.rulesets.carnage.blocks import Position
 from roundkeeper.rulesets.carnage.board import Cover, Grid
 from roundkeeper.rulesets.carnage.events.arena import Placed
 from roundkeeper.rulesets.carnage.fighter import Fighter, Point, Square
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.geometry import beeline, cover_points, distance, in_sight, is_inside, tall_points
 from roundkeeper.rulesets.carnage.references import among, once
 
@@ -18,7 +18,7 @@ def are_adjacent(one: Fighter, other: Fighter) -> bool:
     return (one.adjacent is None or other.id in one.adjacent) and (other.adjacent is None or one.id in other.adjacent)
 
 
-def is_within(play: Game, one: Fighter, other: Fighter, squares: int) -> bool:
+def is_within(play: Play, one: Fighter, other: Fighter, squares: int) -> bool:
     """In range and in sight. Without a grid, only a range of 1 can fall short."""
     grid = play.board.grid
     if grid is None:
@@ -27,7 +27,7 @@ def is_within(play: Game, one: Fighter, other: Fighter, squares: int) -> bool:
     return apart <= squares and (apart == 1 or in_sight(tall_points(grid), one.point, other.point))
 
 
-def set_adjacent(play: Game, fighter: Fighter, ids: Sequence[str | None]) -> None:
+def set_adjacent(play: Play, fighter: Fighter, ids: Sequence[str | None]) -> None:
     fighter.adjacent = list(dict.fromkeys(ids))
     for other in play.combatants():
         if other is not fighter and other.adjacent is not None:
@@ -40,7 +40,7 @@ def bring_together(one: Fighter, other: Fighter) -> None:
             fighter.adjacent.append(neighbor.id)
 
 
-def check_neighbors(play: Game, fighter: Fighter, ids: list[str], pointer: str) -> None:
+def check_neighbors(play: Play, fighter: Fighter, ids: list[str], pointer: str) -> None:
     if play.board.grid:
         raise IllegalMove("On a grid, the squares say who is adjacent.", pointer)
     for index, id in enumerate(ids):
@@ -49,7 +49,7 @@ def check_neighbors(play: Game, fighter: Fighter, ids: list[str], pointer: str) 
             raise IllegalMove(f"{other.name} is not another combatant of this fight.", f"{pointer}/{index}")
 
 
-def obstacles(play: Game, grid: Grid, mover: Fighter | None, *, hidden_too: bool = True) -> set[Point]:
+def obstacles(play: Play, grid: Grid, mover: Fighter | None, *, hidden_too: bool = True) -> set[Point]:
     bodies = (other for other in play.combatants() if other is not mover and other.square and not other.is_down)
     return cover_points(grid) | {other.point for other in bodies if hidden_too or not other.hidden}
 
@@ -68,14 +68,14 @@ def check_cover(grid: Grid, cover: list[Cover], taken: set[Point], pointer: str)
         taken.add(piece.point)
 
 
-def check_room(play: Game, grid: Grid, pointer: str) -> None:
+def check_room(play: Play, grid: Grid, pointer: str) -> None:
     """The down are counted too, so that there is always a square to get up on."""
     free, needed = grid.width * grid.height - len(grid.cover or ()), len(play.combatants())
     if free < needed:
         raise InvalidInput(f"The grid has {free} free squares, and the fight has {needed} combatants.", pointer)
 
 
-def lay_out(play: Game, asked: Grid, positions: list[Position]) -> Grid:
+def lay_out(play: Play, asked: Grid, positions: list[Position]) -> Grid:
     for field, length in (("width", asked.width), ("height", asked.height)):
         if length > play.limits.grid_side:
             raise OverLimit(
@@ -90,7 +90,7 @@ def lay_out(play: Game, asked: Grid, positions: list[Position]) -> Grid:
     return grid
 
 
-def take_positions(play: Game, newcomers: list[Fighter], positions: list[Position], apart: bool) -> None:
+def take_positions(play: Play, newcomers: list[Fighter], positions: list[Position], apart: bool) -> None:
     """Puts newcomers where the caller says. It refuses before any die."""
     grid = play.board.grid
     if grid is None:
@@ -116,7 +116,7 @@ def take_positions(play: Game, newcomers: list[Fighter], positions: list[Positio
         play.cast[position.character].square = Square.at(position.point)
 
 
-def fill_halves(play: Game, grid: Grid, newcomers: list[Fighter]) -> None:
+def fill_halves(play: Play, grid: Grid, newcomers: list[Fighter]) -> None:
     """Those with no square yet line up across their side's half."""
     for north in (True, False):
         waiting = [f for f in newcomers if f.square is None and (play.side(f) in play.board.north) == north]
@@ -135,7 +135,7 @@ def fill_halves(play: Game, grid: Grid, newcomers: list[Fighter]) -> None:
         play.emit(Placed(character=fighter.id, destination=Square.at(fighter.point)))
 
 
-def make_room(play: Game, fighter: Fighter) -> None:
+def make_room(play: Play, fighter: Fighter) -> None:
     """Someone who gets up where another now stands takes the nearest free square."""
     grid = play.board.grid
     if grid and fighter.square and not fighter.is_down and fighter.point in (blocked := obstacles(play, grid, fighter)):

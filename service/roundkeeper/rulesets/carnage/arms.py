@@ -4,7 +4,7 @@ from roundkeeper.rulesets.carnage.effects import WeaponState
 from roundkeeper.rulesets.carnage.entries import Part, find
 from roundkeeper.rulesets.carnage.events.upkeep import ArmorWorn
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.gear import Armor, Weapon, WeaponStatus
 from roundkeeper.rulesets.carnage.references import known
 from roundkeeper.rulesets.carnage.tallies import step_down
@@ -12,11 +12,11 @@ from roundkeeper.rulesets.carnage.tallies import step_down
 UNARMED = "unarmed"
 
 
-def weapon_named(play: Game, fighter: Fighter, id: str) -> Weapon:
+def weapon_named(play: Play, fighter: Fighter, id: str) -> Weapon:
     return find(fighter.weapons, id) or known(play.tables.weapons, id, "weapon")
 
 
-def carried(play: Game, fighter: Fighter) -> list[Weapon]:
+def carried(play: Play, fighter: Fighter) -> list[Weapon]:
     """Its own weapons, then the stock ones, then those that only its action table names."""
     if not fighter.stock_weapons and not fighter.actions:
         return fighter.weapons
@@ -25,7 +25,7 @@ def carried(play: Game, fighter: Fighter) -> list[Weapon]:
     return [weapon_named(play, fighter, id) for id in ids]
 
 
-def arsenal(play: Game, fighter: Fighter) -> list[Weapon]:
+def arsenal(play: Play, fighter: Fighter) -> list[Weapon]:
     """What it carries, and then its bare hands."""
     weapons = carried(play, fighter)
     return weapons if find(weapons, UNARMED) else [*weapons, weapon_named(play, fighter, UNARMED)]
@@ -44,12 +44,12 @@ def set_state(fighter: Fighter, weapon: Weapon, state: WeaponState) -> None:
         fighter.lost_weapons.append(WeaponStatus(id=weapon.id, state=state))
 
 
-def in_hand(play: Game, fighter: Fighter) -> Weapon | None:
+def in_hand(play: Play, fighter: Fighter) -> Weapon | None:
     """The weapon that it would lose."""
     return next((w for w in carried(play, fighter) if w.is_held and state_of(fighter, w) == "ready"), None)
 
 
-def parts_of(play: Game, fighter: Fighter) -> list[Part]:
+def parts_of(play: Play, fighter: Fighter) -> list[Part]:
     return known(play.tables.anatomies, fighter.anatomy, "anatomy").parts
 
 
@@ -68,7 +68,7 @@ def armor_over(fighter: Fighter, part: Part) -> Armor | None:
     return None
 
 
-def wear(play: Game, fighter: Fighter, piece: Armor, *, forced: bool = False) -> None:
+def wear(play: Play, fighter: Fighter, piece: Armor, *, forced: bool = False) -> None:
     die = piece.current_durability
     if die is None:
         return

@@ -9,19 +9,19 @@ from roundkeeper.rulesets.carnage.cause import Cause
 from roundkeeper.rulesets.carnage.entries import OutcomeCell
 from roundkeeper.rulesets.carnage.events.combat import ActionRolled, Attacked
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game, is_won
+from roundkeeper.rulesets.carnage.game import Play, is_won
 from roundkeeper.rulesets.carnage.gear import Weapon
 from roundkeeper.rulesets.carnage.grades import LANDED, NO_DEFENSE, Reading, cell_for, outcome_of
 from roundkeeper.rulesets.carnage.holdings import Held, first, holdings
 from roundkeeper.rulesets.carnage.intents import Intent, intend
 
 
-def plan_attack(play: Game, attacker: Fighter, target: Fighter, order: Attack, block: AttackBlock | None) -> Deed:
+def plan_attack(play: Play, attacker: Fighter, target: Fighter, order: Attack, block: AttackBlock | None) -> Deed:
     intent = intend(play, attacker, target, order.weapon, block)
     return lambda: carry_out(play, attacker, target, intent)
 
 
-def carry_out(play: Game, attacker: Fighter, target: Fighter, intent: Intent) -> None:
+def carry_out(play: Play, attacker: Fighter, target: Fighter, intent: Intent) -> None:
     if intent.closes_in:
         movement.cross(play, attacker, intent.held, 1)
         arena.bring_together(attacker, target)
@@ -48,7 +48,7 @@ def carry_out(play: Game, attacker: Fighter, target: Fighter, intent: Intent) ->
 
 
 def swing(
-    play: Game,
+    play: Play,
     attacker: Fighter,
     held: list[Held],
     weapon: Weapon,
@@ -88,7 +88,7 @@ def swing(
 
 
 def _oppose(
-    play: Game,
+    play: Play,
     attacker: Fighter,
     held: list[Held],
     weapon: Weapon,
@@ -128,7 +128,7 @@ def _reason(cell: OutcomeCell, attack: Reading, defense: Reading, outcome: Outco
     return f"{tie}, and the attacker's score is {'higher' if landed else 'no higher'}"
 
 
-def _gain_determination(play: Game, attacker: Fighter, cause: str) -> None:
+def _gain_determination(play: Play, attacker: Fighter, cause: str) -> None:
     if attacker.is_player and play.settings.determination_per_miss:
         tallies.change(play, attacker, "determination", play.settings.determination_per_miss, cause)
 
@@ -137,7 +137,7 @@ def spell_outcome(spell: Weapon, resisted: bool) -> Outcome:
     return "hit" if not resisted else "graze" if spell.resisting == "halves" else "miss"
 
 
-def _cast(play: Game, caster: Fighter, held: list[Held], spell: Weapon, target: Fighter, stamina: int) -> None:
+def _cast(play: Play, caster: Fighter, held: list[Held], spell: Weapon, target: Fighter, stamina: int) -> None:
     statuses.remedy(play, caster, "attacking")
     targets = [target]
     if spell.area:

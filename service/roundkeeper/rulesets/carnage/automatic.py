@@ -9,7 +9,7 @@ from roundkeeper.rulesets.carnage import acts, arena, attacks, intents, movement
 from roundkeeper.rulesets.carnage.blocks import RecoverWeapon
 from roundkeeper.rulesets.carnage.board import Grid
 from roundkeeper.rulesets.carnage.fighter import Fighter, Point
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.geometry import Survey, beeline, distance, in_sight, tall_points
 from roundkeeper.rulesets.carnage.holdings import Held, first, holdings
 
@@ -17,13 +17,13 @@ from roundkeeper.rulesets.carnage.holdings import Held, first, holdings
 _SQUARES_PER_ACTION = 200
 
 
-def auto_action(play: Game, fighter: Fighter) -> None:
+def auto_action(play: Play, fighter: Fighter) -> None:
     held = holdings(play, fighter)
     deed = None if first(held, "noActions") else _chore(play, fighter) or _assault(play, fighter, held)
     (deed or play.end_turn)()
 
 
-def _chore(play: Game, fighter: Fighter) -> Deed | None:
+def _chore(play: Play, fighter: Fighter) -> Deed | None:
     """Getting up, and getting a weapon back."""
     with suppress(IllegalMove):
         if statuses.is_prone(play, fighter):
@@ -34,7 +34,7 @@ def _chore(play: Game, fighter: Fighter) -> Deed | None:
     return None
 
 
-def _targets(play: Game, fighter: Fighter, held: list[Held]) -> Iterator[Fighter]:
+def _targets(play: Play, fighter: Fighter, held: list[Held]) -> Iterator[Fighter]:
     """The nearest first, with ties by roster."""
     goader = intents.goader(play, held)
     foes = [goader] if goader else play.foes(fighter)
@@ -45,7 +45,7 @@ def _targets(play: Game, fighter: Fighter, held: list[Held]) -> Iterator[Fighter
     return (foe for foe in foes if not first(holdings(play, foe), "concealed"))
 
 
-def _assault(play: Game, fighter: Fighter, held: list[Held]) -> Deed | None:
+def _assault(play: Play, fighter: Fighter, held: list[Held]) -> Deed | None:
     grid, weapons = play.board.grid, intents.usual_weapons(play, fighter, held)
     target = next(_targets(play, fighter, held), None)
     if target is None or not weapons:
@@ -63,7 +63,7 @@ def _assault(play: Game, fighter: Fighter, held: list[Held]) -> Deed | None:
     return None
 
 
-def approach(play: Game, grid: Grid, fighter: Fighter, foes: list[Fighter], reach: int) -> tuple[Fighter, list[Point]]:
+def approach(play: Play, grid: Grid, fighter: Fighter, foes: list[Fighter], reach: int) -> tuple[Fighter, list[Point]]:
     """The foe who is the fewest steps from being in reach, and the path. With no way to any, it gets near the first."""
     start, tall = fighter.point, tall_points(grid)
     survey = Survey(grid, start, arena.obstacles(play, grid, fighter))

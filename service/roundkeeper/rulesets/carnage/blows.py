@@ -9,7 +9,7 @@ from roundkeeper.rulesets.carnage import arms
 from roundkeeper.rulesets.carnage.amounts import handful
 from roundkeeper.rulesets.carnage.entries import DamageRow, EffectRow, Part, find
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import CEILING, Game
+from roundkeeper.rulesets.carnage.game import CEILING, Play
 from roundkeeper.rulesets.carnage.gear import Weapon
 from roundkeeper.rulesets.carnage.holdings import Held
 
@@ -89,7 +89,7 @@ def _held_blow(attacker: Fighter, held: list[Held], weapon: Weapon, multiplier: 
 
 
 def weapon_blow(
-    play: Game,
+    play: Play,
     attacker: Fighter,
     held: list[Held],
     weapon: Weapon,

@@ -5,7 +5,7 @@ from typing import Any
 from roundkeeper.refusals import InvalidInput
 from roundkeeper.rulesets.carnage import arena, arms, harm, statuses
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.gear import Armor
 from roundkeeper.rulesets.carnage.holdings import category_of
 from roundkeeper.rulesets.carnage.references import among, check_sheet, known, once
@@ -16,12 +16,12 @@ _ON_THE_SHEET = [name for name in Sheet.model_fields if name not in CurrentValue
 _SET_AS_GIVEN = [name for name in CurrentValues.model_fields if name not in ("conditions", "policies")]
 
 
-def creature(play: Game, id: str) -> tuple[str, Sheet]:
+def creature(play: Play, id: str) -> tuple[str, Sheet]:
     entry = known(play.tables.creatures, id, "creature")
     return entry.name, entry.sheet
 
 
-def build(play: Game, id: str, name: str, given: Sheet, old: Fighter | None) -> Fighter:
+def build(play: Play, id: str, name: str, given: Sheet, old: Fighter | None) -> Fighter:
     check_sheet(play.tables, given, "/carnage")
     sheet = given.model_copy(deep=True)
     stamina = play.settings.stamina if sheet.stamina is None else sheet.stamina
@@ -56,14 +56,14 @@ def keep_wear(armor: list[Armor], before: list[Armor]) -> None:
             piece.current_durability = min(piece.durability, worn or piece.durability)
 
 
-def afflict(play: Game, fighter: Fighter, afflictions: list[Affliction], pointer: str) -> None:
+def afflict(play: Play, fighter: Fighter, afflictions: list[Affliction], pointer: str) -> None:
     for index, given in enumerate(afflictions):
         condition = known(play.tables.conditions, given.condition, "condition", f"{pointer}/{index}/condition")
         status = statuses.status_of(condition, given.strength, "turns" if given.turns else "fight", given.turns)
         statuses.add(play, fighter, status)
 
 
-def set_current_values(play: Game, fighter: Fighter, given: CurrentValues) -> None:
+def set_current_values(play: Play, fighter: Fighter, given: CurrentValues) -> None:
     """`given` must be a copy. The rest of the sheet must be in place, since this brings all into line with it."""
     for field, stated, full in (
         ("currentHealth", given.current_health, fighter.health),

@@ -14,7 +14,7 @@ from roundkeeper.rulesets.carnage.blocks import AttackBlock
 from roundkeeper.rulesets.carnage.checks import would_reroll
 from roundkeeper.rulesets.carnage.entries import EffectRow, Grade, Part
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.gear import Weapon
 from roundkeeper.rulesets.carnage.grades import LANDED, NO_DEFENSE, SUCCESSES, Reading, Trial, outcome_of, read
 from roundkeeper.rulesets.carnage.holdings import Held, first, holdings
@@ -23,7 +23,7 @@ from roundkeeper.rulesets.carnage.references import known
 from roundkeeper.rulesets.carnage.spreads import Reckoner, Spread
 
 
-def attack_odds(play: Game, attacker: Fighter, target: Fighter, order: Attack, block: AttackBlock | None) -> AttackOdds:
+def attack_odds(play: Play, attacker: Fighter, target: Fighter, order: Attack, block: AttackBlock | None) -> AttackOdds:
     intent, guard = intend(play, attacker, target, order.weapon, block), holdings(play, target)
     shares: dict[str, float] = defaultdict(float)
     for row, share in _shares(attacker.actions) if intent.rolls_action else ():
@@ -74,7 +74,7 @@ def _readings(fighter: Fighter, trial: Trial, purpose: str) -> dict[Reading, flo
 
 
 def _outcomes(
-    play: Game, attacker: Fighter, held: list[Held], weapon: Weapon, target: Fighter, guard: list[Held], cover: bool
+    play: Play, attacker: Fighter, held: list[Held], weapon: Weapon, target: Fighter, guard: list[Held], cover: bool
 ) -> dict[Outcome, float]:
     if first(guard, "helpless"):
         return {"hit": 1.0}
@@ -109,7 +109,7 @@ def _as_one(readings: list[tuple[Reading, float]]) -> list[tuple[Reading, float]
 
 
 def _blows(
-    play: Game,
+    play: Play,
     attacker: Fighter,
     held: list[Held],
     weapon: Weapon,

@@ -4,7 +4,7 @@ from roundkeeper.rulesets.carnage.entries import Grade
 from roundkeeper.rulesets.carnage.events.combat import Checked
 from roundkeeper.rulesets.carnage.events.upkeep import FavorChanged, SkillMarked
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.grades import SUCCESSES, Check, Trial, is_doubles, read
 from roundkeeper.rulesets.carnage.holdings import MAGIC_RESISTANCE, holdings, skill_of, trial
 from roundkeeper.rulesets.carnage.questions import WhetherToReroll
@@ -12,7 +12,7 @@ from roundkeeper.rulesets.carnage.questions import WhetherToReroll
 _WORTH_FAVOR = ("attack", "defense", "resistance")
 
 
-def roll(play: Game, fighter: Fighter, trial: Trial, purpose: str, first_face: int | None = None) -> Check:
+def roll(play: Play, fighter: Fighter, trial: Trial, purpose: str, first_face: int | None = None) -> Check:
     face = play.roll(100, by=fighter, purpose=purpose)
     reading = read(face, trial.score.value, trial.edge)
     return Check(
@@ -35,7 +35,7 @@ def would_reroll(fighter: Fighter, grade: Grade, purpose: str) -> bool:
 
 
 def offer_favor(
-    play: Game, fighter: Fighter, check: Check, purpose: str, foe: Fighter | None = None, other: Check | None = None
+    play: Play, fighter: Fighter, check: Check, purpose: str, foe: Fighter | None = None, other: Check | None = None
 ) -> Check:
     """The check that stands."""
     if not fighter.favor:
@@ -53,7 +53,7 @@ def offer_favor(
     return roll(play, fighter, Trial(check.skill, check.score, check.edge), "reroll", check.face)
 
 
-def mark(play: Game, fighter: Fighter, check: Check | None) -> None:
+def mark(play: Play, fighter: Fighter, check: Check | None) -> None:
     if check is None or not fighter.is_player or not is_doubles(check.roll) or check.skill == MAGIC_RESISTANCE:
         return
     if check.skill not in fighter.marked_skills and skill_of(fighter, check.skill):
@@ -61,7 +61,7 @@ def mark(play: Game, fighter: Fighter, check: Check | None) -> None:
         play.emit(SkillMarked(character=fighter.id, skill=check.skill))
 
 
-def make(play: Game, fighter: Fighter, trial: Trial, purpose: str, cause: str | None) -> bool:
+def make(play: Play, fighter: Fighter, trial: Trial, purpose: str, cause: str | None) -> bool:
     """A check that nobody opposes. True if it succeeds."""
     check = offer_favor(play, fighter, roll(play, fighter, trial, purpose), purpose)
     play.emit(Checked(character=fighter.id, cause=cause, skill_check=check))
@@ -69,5 +69,5 @@ def make(play: Game, fighter: Fighter, trial: Trial, purpose: str, cause: str | 
     return check.passed
 
 
-def passes(play: Game, fighter: Fighter, skill: str, purpose: str, cause: str, scopes: tuple[str, ...] = ()) -> bool:
+def passes(play: Play, fighter: Fighter, skill: str, purpose: str, cause: str, scopes: tuple[str, ...] = ()) -> bool:
     return make(play, fighter, trial(play, fighter, holdings(play, fighter), skill, scopes), purpose, cause)

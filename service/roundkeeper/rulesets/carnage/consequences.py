@@ -10,7 +10,7 @@ from roundkeeper.rulesets.carnage.entries import EffectRow
 from roundkeeper.rulesets.carnage.events.combat import TableRolled
 from roundkeeper.rulesets.carnage.events.upkeep import AmountRolled, GearChanged, NothingHappened
 from roundkeeper.rulesets.carnage.fighter import Fighter, Status
-from roundkeeper.rulesets.carnage.game import Game, is_won
+from roundkeeper.rulesets.carnage.game import Play, is_won, roll_all
 from roundkeeper.rulesets.carnage.gear import Weapon
 from roundkeeper.rulesets.carnage.geometry import distance
 from roundkeeper.rulesets.carnage.references import known
@@ -19,19 +19,19 @@ from roundkeeper.rulesets.carnage.references import known
 PART_OF_THE_BLOW = ("multiply", "extraDamage")
 
 
-def look_up(play: Game, rows: list[EffectRow], table: str, purpose: str, roller: Fighter) -> EffectRow:
+def look_up(play: Play, rows: list[EffectRow], table: str, purpose: str, roller: Fighter) -> EffectRow:
     roll, row = play.lookup(rows, by=roller, purpose=purpose)
     play.emit(TableRolled(character=roller.id, table=table, roll=roll, label=row.name))
     return row
 
 
-def roll_on(play: Game, rows: list[EffectRow], table: str, purpose: str, cause: Cause) -> None:
+def roll_on(play: Play, rows: list[EffectRow], table: str, purpose: str, cause: Cause) -> None:
     if not cause.owner.is_down and not is_won(play):
         row = look_up(play, rows, table, purpose, cause.owner)
         apply(play, row.effects, cause._replace(label=row.name))
 
 
-def apply(play: Game, effects: list[Effect], cause: Cause) -> None:
+def apply(play: Play, effects: list[Effect], cause: Cause) -> None:
     # Who is unarmed is settled first, or losing a weapon would bring on the row's fallback too.
     due = [
         (effect, fighter)
@@ -49,7 +49,7 @@ def apply(play: Game, effects: list[Effect], cause: Cause) -> None:
             APPLIERS[effect.kind](Impact(play, effect, fighter, cause, rolled))
 
 
-def _whom(play: Game, effect: Effect, cause: Cause) -> list[Fighter]:
+def _whom(play: Play, effect: Effect, cause: Cause) -> list[Fighter]:
     owner = cause.owner
     if effect.who == "allies":
         reach = effect.within if owner.square else None
@@ -57,14 +57,14 @@ def _whom(play: Game, effect: Effect, cause: Cause) -> list[Fighter]:
     return [owner] if effect.who == "self" else [cause.foe] if cause.foe else []
 
 
-def _is_saved(play: Game, effect: Effect, fighter: Fighter, cause: Cause) -> bool:
+def _is_saved(play: Play, effect: Effect, fighter: Fighter, cause: Cause) -> bool:
     scopes = ("condition",) if effect.kind == "condition" else ()
     return effect.save is not None and checks.passes(
         play, fighter, effect.save, "check", f"against {cause.label}", scopes
     )
 
 
-def _weapon_at_stake(play: Game, fighter: Fighter, cause: Cause) -> Weapon | None:
+def _weapon_at_stake(play: Play, fighter: Fighter, cause: Cause) -> Weapon | None:
     if fighter is cause.owner and cause.weapon:
         return cause.weapon if cause.weapon.is_held else None
     return arms.in_hand(play, fighter)
@@ -74,7 +74,7 @@ class Impact:
     """One effect, as it reaches one character."""
 
     def __init__(
-        self, play: Game, effect: Effect, fighter: Fighter, cause: Cause, rolled: dict[tuple[int, str], int]
+        self, play: Play, effect: Effect, fighter: Fighter, cause: Cause, rolled: dict[tuple[int, str], int]
     ) -> None:
         self.play, self.effect, self.fighter, self.cause, self._rolled = play, effect, fighter, cause, rolled
 
@@ -93,9 +93,7 @@ class Impact:
     def _roll(self, formula: str, what: str) -> int:
         dice, key, by = handful(formula), (id(self.effect), what), self.cause.owner
         if key not in self._rolled:
-            faces = [
-                f for count, sides in dice.dice for f in self.play.roll_many(count, sides, by=by, purpose="effect")
-            ]
+            faces = roll_all(self.play, dice, by, "effect")
             total = self._rolled[key] = dice.sign * max(0, sum(faces) + dice.flat) if faces else dice.flat
             if faces:
                 cause = f"{self.cause.label}, {what}"

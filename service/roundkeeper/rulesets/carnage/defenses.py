@@ -5,7 +5,7 @@ from roundkeeper.rulesets.carnage import arms, statuses
 from roundkeeper.rulesets.carnage.blocks import Reaction
 from roundkeeper.rulesets.carnage.blows import scopes_of
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.gear import Weapon
 from roundkeeper.rulesets.carnage.geometry import cover_points, has_cover
 from roundkeeper.rulesets.carnage.grades import Trial
@@ -16,23 +16,23 @@ Ways = dict[Reaction, Trial]
 MOST_DEFENSES = 1000
 
 
-def attack_trial(play: Game, attacker: Fighter, held: list[Held], weapon: Weapon, guard: list[Held]) -> Trial:
+def attack_trial(play: Play, attacker: Fighter, held: list[Held], weapon: Weapon, guard: list[Held]) -> Trial:
     extra = [Term(label="attacking", value=play.settings.attack_bonus)]
     extra += [Term(label=f"target {e.label}", value=e.value, of=e.of) for e in guard if e.kind == "exposed"]
     return trial(play, attacker, held, weapon.skill or COMBAT_SKILL, scopes_of(weapon), extra)
 
 
-def resistance_trial(play: Game, target: Fighter, guard: list[Held], spell: Weapon) -> Trial:
+def resistance_trial(play: Play, target: Fighter, guard: list[Held], spell: Weapon) -> Trial:
     afflicts = any(effect.kind == "condition" and effect.who == "foe" for effect in spell.effects)
     return trial(play, target, guard, MAGIC_RESISTANCE, ("resistance", "condition") if afflicts else ("resistance",))
 
 
-def is_covered(play: Game, attacker: Fighter, target: Fighter, weapon: Weapon, stated: bool) -> bool:
+def is_covered(play: Play, attacker: Fighter, target: Fighter, weapon: Weapon, stated: bool) -> bool:
     grid = play.board.grid
     return weapon.range > 1 and (has_cover(cover_points(grid), target.point, attacker.point) if grid else stated)
 
 
-def ways_to_defend(play: Game, defender: Fighter, guard: list[Held], *, may_parry: bool, covered: bool) -> Ways:
+def ways_to_defend(play: Play, defender: Fighter, guard: list[Held], *, may_parry: bool, covered: bool) -> Ways:
     if first(guard, "noDefense"):
         return {}
     extra = [Term(label="cover", value=play.settings.cover_bonus)] if covered else []
@@ -61,7 +61,7 @@ def standing_reaction(defender: Fighter, ways: Ways) -> Reaction:
 
 
 def choose_reaction(
-    play: Game,
+    play: Play,
     defender: Fighter,
     ways: Ways,
     attacker: Fighter,

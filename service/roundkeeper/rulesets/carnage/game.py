@@ -1,12 +1,13 @@
 """The engine's `Play`, with this game's types."""
 
-from roundkeeper.engine.play import Play
+from roundkeeper.engine.play import Play as EnginePlay
+from roundkeeper.rulesets.carnage.amounts import Handful
 from roundkeeper.rulesets.carnage.board import Board
 from roundkeeper.rulesets.carnage.fighter import Fighter
 from roundkeeper.rulesets.carnage.settings import Settings
 from roundkeeper.rulesets.carnage.tables import Tables
 
-Game = Play[Fighter, Board, Settings, Tables]
+Play = EnginePlay[Fighter, Board, Settings, Tables]
 
 # Every tally stops here, well inside the 32 bits that GraphQL carries.
 CEILING = 1_000_000
@@ -17,6 +18,10 @@ PURPOSES = (
 )  # fmt: skip
 
 
-def is_won(play: Game) -> bool:
+def is_won(play: Play) -> bool:
     """Nothing is rolled once this is so."""
     return play.state.encounter is not None and play.decided
+
+
+def roll_all(play: Play, amount: Handful, by: Fighter, purpose: str) -> list[int]:
+    return [face for count, sides in amount.dice for face in play.roll_many(count, sides, by=by, purpose=purpose)]

@@ -7,11 +7,11 @@ from roundkeeper.rulesets.carnage.cause import Cause
 from roundkeeper.rulesets.carnage.events.combat import Bloodied, Damaged, DamageDie, Healed
 from roundkeeper.rulesets.carnage.events.upkeep import NothingHappened
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.holdings import first, holdings
 
 
-def deal(play: Game, victim: Fighter, blow: Blow, roller: Fighter, cause: str, damage_type: str | None) -> int:
+def deal(play: Play, victim: Fighter, blow: Blow, roller: Fighter, cause: str, damage_type: str | None) -> int:
     """Rolls the blow and takes it off the victim's Health. `check_bloodied` must follow."""
 
     def roll(dice: list[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -47,13 +47,13 @@ def deal(play: Game, victim: Fighter, blow: Blow, roller: Fighter, cause: str, d
 
 
 def hurt(
-    play: Game, victim: Fighter, roller: Fighter, cause: str, dice: str | None, flat: int, damage_type: str | None
+    play: Play, victim: Fighter, roller: Fighter, cause: str, dice: str | None, flat: int, damage_type: str | None
 ) -> None:
     damage = deal(play, victim, loose_blow(cause, dice, flat, holdings(play, victim)), roller, cause, damage_type)
     check_bloodied(play, victim, damage)
 
 
-def check_bloodied(play: Game, fighter: Fighter, damage: int) -> None:
+def check_bloodied(play: Play, fighter: Fighter, damage: int) -> None:
     if not (damage and fighter.is_player) or fighter.bloodied or fighter.is_above_half or fighter.is_down:
         return
     fighter.bloodied = True
@@ -62,7 +62,7 @@ def check_bloodied(play: Game, fighter: Fighter, damage: int) -> None:
     consequences.roll_on(play, play.tables.bloodied_penalties, "Bloodied penalty", "bloodied", Cause(fighter))
 
 
-def heal(play: Game, fighter: Fighter, amount: int, cause: str) -> None:
+def heal(play: Play, fighter: Fighter, amount: int, cause: str) -> None:
     if stop := first(holdings(play, fighter), "noHealing"):
         play.emit(NothingHappened(character=fighter.id, reason=f"cannot heal ({stop.label})"))
         return
@@ -72,6 +72,6 @@ def heal(play: Game, fighter: Fighter, amount: int, cause: str) -> None:
     recover(play, fighter)
 
 
-def recover(play: Game, fighter: Fighter) -> None:
+def recover(play: Play, fighter: Fighter) -> None:
     if fighter.is_above_half:
         statuses.end(play, fighter, lambda status: status.lasts == "bloodied")

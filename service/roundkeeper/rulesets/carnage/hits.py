@@ -8,13 +8,13 @@ from roundkeeper.rulesets.carnage.entries import EffectRow, Part
 from roundkeeper.rulesets.carnage.events.combat import Struck
 from roundkeeper.rulesets.carnage.events.upkeep import FavorChanged, NothingHappened
 from roundkeeper.rulesets.carnage.fighter import Fighter, Status
-from roundkeeper.rulesets.carnage.game import Game, is_won
+from roundkeeper.rulesets.carnage.game import Play, is_won
 from roundkeeper.rulesets.carnage.gear import Weapon
 from roundkeeper.rulesets.carnage.holdings import Held, first
 from roundkeeper.rulesets.carnage.references import known
 
 
-def locate(play: Game, attacker: Fighter, target: Fighter, *, aimed: bool) -> tuple[Part, bool]:
+def locate(play: Play, attacker: Fighter, target: Fighter, *, aimed: bool) -> tuple[Part, bool]:
     """The part, and whether it counts as a weak spot."""
     parts = arms.parts_of(play, target)
     roll, part = play.lookup(parts, by=attacker, purpose="location")
@@ -23,12 +23,12 @@ def locate(play: Game, attacker: Fighter, target: Fighter, *, aimed: bool) -> tu
     return part, weak_spot
 
 
-def roll_critical(play: Game, attacker: Fighter, weapon: Weapon) -> EffectRow:
+def roll_critical(play: Play, attacker: Fighter, weapon: Weapon) -> EffectRow:
     kind = known(play.tables.damage_types, weapon.damage_type, "damage type")
     return consequences.look_up(play, kind.criticals, f"{kind.name} critical", "critical", attacker)
 
 
-def wound(play: Game, attacker: Fighter, weapon: Weapon, target: Fighter, part: Part, blow: blows.Blow) -> int:
+def wound(play: Play, attacker: Fighter, weapon: Weapon, target: Fighter, part: Part, blow: blows.Blow) -> int:
     piece = arms.armor_over(target, part)
     damage = harm.deal(play, target, blow, attacker, weapon.title, weapon.damage_type) if weapon.damage else 0
     if piece and not is_won(play):
@@ -37,7 +37,7 @@ def wound(play: Game, attacker: Fighter, weapon: Weapon, target: Fighter, part: 
     return damage
 
 
-def land(play: Game, cause: Cause, held: list[Held], guard: list[Held], outcome: Outcome) -> None:
+def land(play: Play, cause: Cause, held: list[Held], guard: list[Held], outcome: Outcome) -> None:
     attacker, target, weapon = cause.owner, cause.foe, cause.weapon
     assert target and weapon
     part, weak_spot = locate(play, attacker, target, aimed=True)
@@ -64,7 +64,7 @@ def land(play: Game, cause: Cause, held: list[Held], guard: list[Held], outcome:
     _hit_back(play, cause, guard, damage)
 
 
-def take_hold(play: Game, cause: Cause, held: list[Held], guard: list[Held], *, halved: bool) -> None:
+def take_hold(play: Play, cause: Cause, held: list[Held], guard: list[Held], *, halved: bool) -> None:
     """A spell that was not wholly resisted."""
     caster, target, spell = cause.owner, cause.foe, cause.weapon
     assert target and spell
@@ -78,7 +78,7 @@ def take_hold(play: Game, cause: Cause, held: list[Held], guard: list[Held], *, 
     _hit_back(play, cause, guard, damage)
 
 
-def _follow_through(play: Game, cause: Cause, damage: int, *, with_effects: bool) -> None:
+def _follow_through(play: Play, cause: Cause, damage: int, *, with_effects: bool) -> None:
     attacker, weapon = cause.owner, cause.weapon
     assert weapon
     if weapon.drain_percent and damage and not attacker.is_down:
@@ -87,7 +87,7 @@ def _follow_through(play: Game, cause: Cause, damage: int, *, with_effects: bool
         consequences.apply(play, weapon.effects, cause._replace(label=weapon.title))
 
 
-def _hit_back(play: Game, cause: Cause, guard: list[Held], damage: int) -> None:
+def _hit_back(play: Play, cause: Cause, guard: list[Held], damage: int) -> None:
     """A counter must be held before the blow, so the blow that grants one does not draw it."""
     assert cause.foe
     if damage and not is_won(play):
@@ -96,7 +96,7 @@ def _hit_back(play: Game, cause: Cause, guard: list[Held], damage: int) -> None:
             strays.counter(play, cause.foe, cause.owner)
 
 
-def _please_the_crowd(play: Game, attacker: Fighter, critical: bool) -> None:
+def _please_the_crowd(play: Play, attacker: Fighter, critical: bool) -> None:
     if (critical or play.settings.weak_spot_gives_favor) and not attacker.favor:
         attacker.favor = True
         play.emit(FavorChanged(character=attacker.id, favor=True))
@@ -104,7 +104,7 @@ def _please_the_crowd(play: Game, attacker: Fighter, critical: bool) -> None:
         tallies.change(play, attacker, "bonusMaterials", bonus, "a critical" if critical else "a weak spot")
 
 
-def _disable_limb(play: Game, target: Fighter, struck: Part) -> None:
+def _disable_limb(play: Play, target: Fighter, struck: Part) -> None:
     """The limb that was struck, or else the first that still works."""
     held = [status.name for status in target.statuses]
     names = (f"Disabled {part.name}" for part in [struck, *arms.parts_of(play, target)] if part.limb)

@@ -7,7 +7,7 @@ from roundkeeper.engine.working import Score, Term
 from roundkeeper.rulesets.carnage.effects import Modifier, ModifierKind
 from roundkeeper.rulesets.carnage.entries import ShockStep
 from roundkeeper.rulesets.carnage.fighter import Fighter, Status
-from roundkeeper.rulesets.carnage.game import CEILING, Game
+from roundkeeper.rulesets.carnage.game import CEILING, Play
 from roundkeeper.rulesets.carnage.grades import Edge, Trial
 from roundkeeper.rulesets.carnage.sheet import Category, Skill
 
@@ -39,7 +39,7 @@ def hold(label: str, modifiers: Iterable[Modifier], of: str | None = None, statu
     return [Held(each.kind, label, (each.value or 0) * strength, each, of, status) for each in modifiers]
 
 
-def holdings(play: Game, fighter: Fighter) -> list[Held]:
+def holdings(play: Play, fighter: Fighter) -> list[Held]:
     held: list[Held] = []
     for id in fighter.abilities:
         if (ability := play.tables.ability(id)) and ability.modifiers:
@@ -81,16 +81,16 @@ def skill_of(fighter: Fighter, name: str) -> Skill | None:
     return None
 
 
-def shock_step(play: Game, fighter: Fighter) -> ShockStep | None:
+def shock_step(play: Play, fighter: Fighter) -> ShockStep | None:
     return next((step for step in reversed(play.tables.shock) if fighter.shock >= step.at), None)
 
 
-def category_of(play: Game, skill: str) -> Category:
+def category_of(play: Play, skill: str) -> Category:
     return next((known.category for known in play.tables.skills if known.name == skill), "general")
 
 
 def trial(
-    play: Game,
+    play: Play,
     fighter: Fighter,
     held: list[Held],
     skill: str,
@@ -124,6 +124,6 @@ def trial(
     return Trial(skill, Score.of(terms, floor=0), edge)
 
 
-def _packmates(play: Game, fighter: Fighter) -> int:
+def _packmates(play: Play, fighter: Fighter) -> int:
     allies = play.allies(fighter) if play.is_fighting(fighter) else []
     return sum(first(holdings(play, ally), "pack") is not None for ally in allies)

@@ -7,7 +7,7 @@ from roundkeeper.rulesets.carnage import arena, arms, movement
 from roundkeeper.rulesets.carnage.blocks import AttackBlock
 from roundkeeper.rulesets.carnage.entries import DesperateMove, find
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.gear import Weapon
 from roundkeeper.rulesets.carnage.geometry import distance
 from roundkeeper.rulesets.carnage.holdings import Held, first, hold, holdings
@@ -37,7 +37,7 @@ class Intent(NamedTuple):
         return held + hold(self.move.name, self.move.modifiers) if self.move else held
 
 
-def goader(play: Game, held: list[Held]) -> Fighter | None:
+def goader(play: Play, held: list[Held]) -> Fighter | None:
     """The foe whom it must attack, while that foe still fights."""
     for each in reversed(held):
         foe = play.cast.get(each.status.foe or "") if each.kind == "goaded" and each.status else None
@@ -46,7 +46,7 @@ def goader(play: Game, held: list[Held]) -> Fighter | None:
     return None
 
 
-def why_not_at(play: Game, attacker: Fighter, held: list[Held], target: Fighter) -> str | None:
+def why_not_at(play: Play, attacker: Fighter, held: list[Held], target: Fighter) -> str | None:
     if play.side(attacker) == play.side(target):
         return f"{target.name} is on {attacker.name}'s own side."
     if stop := first(holdings(play, target), "concealed"):
@@ -56,7 +56,7 @@ def why_not_at(play: Game, attacker: Fighter, held: list[Held], target: Fighter)
     return None
 
 
-def why_not_with(play: Game, attacker: Fighter, held: list[Held], weapon: Weapon) -> str | None:
+def why_not_with(play: Play, attacker: Fighter, held: list[Held], weapon: Weapon) -> str | None:
     if (state := arms.state_of(attacker, weapon)) != "ready":
         cure = "recoverWeapon gets it back" if state in ("dropped", "stuck") else "Use another weapon"
         return f"{attacker.name}'s {weapon.title} is {state}. {cure}."
@@ -67,7 +67,7 @@ def why_not_with(play: Game, attacker: Fighter, held: list[Held], weapon: Weapon
     return None
 
 
-def _why_out_of_reach(play: Game, attacker: Fighter, held: list[Held], weapon: Weapon, target: Fighter) -> str | None:
+def _why_out_of_reach(play: Play, attacker: Fighter, held: list[Held], weapon: Weapon, target: Fighter) -> str | None:
     if arena.is_within(play, attacker, target, weapon.range):
         return None
     if play.board.grid is None:
@@ -78,7 +78,7 @@ def _why_out_of_reach(play: Game, attacker: Fighter, held: list[Held], weapon: W
     return f"Tall cover hides {target.name} from {attacker.name}. Move first."
 
 
-def usual_weapons(play: Game, attacker: Fighter, held: list[Held]) -> list[Weapon]:
+def usual_weapons(play: Play, attacker: Fighter, held: list[Held]) -> list[Weapon]:
     """What it would pick from by itself: its action table, else what it carries, and bare hands as a last resort."""
     ids = dict.fromkeys(row.weapon for row in attacker.actions)
     weapons = [arms.weapon_named(play, attacker, id) for id in ids] or arms.carried(play, attacker)
@@ -86,7 +86,7 @@ def usual_weapons(play: Game, attacker: Fighter, held: list[Held]) -> list[Weapo
     return usable or [w for w in arms.arsenal(play, attacker) if not why_not_with(play, attacker, held, w)]
 
 
-def intend(play: Game, attacker: Fighter, target: Fighter, weapon_id: str | None, block: AttackBlock | None) -> Intent:
+def intend(play: Play, attacker: Fighter, target: Fighter, weapon_id: str | None, block: AttackBlock | None) -> Intent:
     held = holdings(play, attacker)
     require_able(attacker, held)
     if stop := first(held, "noAttacks"):
@@ -117,7 +117,7 @@ def intend(play: Game, attacker: Fighter, target: Fighter, weapon_id: str | None
     return Intent(held, weapons, rolls_action, move, cover, closes_in, cost)
 
 
-def _desperate_move(play: Game, attacker: Fighter, block: AttackBlock | None) -> DesperateMove | None:
+def _desperate_move(play: Play, attacker: Fighter, block: AttackBlock | None) -> DesperateMove | None:
     if block is None or block.desperate_move is None:
         return None
     move = known(play.tables.desperate_moves, block.desperate_move, "Desperate Move", _MOVE)

@@ -8,7 +8,7 @@ from roundkeeper.rulesets.carnage import arena
 from roundkeeper.rulesets.carnage.blocks import Move
 from roundkeeper.rulesets.carnage.events.arena import Moved, counted
 from roundkeeper.rulesets.carnage.fighter import Fighter, Point, Square
-from roundkeeper.rulesets.carnage.game import CEILING, Game
+from roundkeeper.rulesets.carnage.game import CEILING, Play
 from roundkeeper.rulesets.carnage.geometry import Survey, distance, is_inside
 from roundkeeper.rulesets.carnage.holdings import Held, first, holdings, scaled
 from roundkeeper.rulesets.carnage.tallies import pay_stamina, require_stamina, spare_stamina
@@ -18,28 +18,28 @@ def free_squares(fighter: Fighter, held: list[Held]) -> int:
     return max(0, scaled(fighter.speed, held, "speed") - fighter.moved)
 
 
-def _square_cost(play: Game, fighter: Fighter) -> int:
+def _square_cost(play: Play, fighter: Fighter) -> int:
     return play.settings.player_square_cost if fighter.is_player else play.settings.enemy_square_cost
 
 
-def cost_of(play: Game, fighter: Fighter, held: list[Held], squares: int) -> int:
+def cost_of(play: Play, fighter: Fighter, held: list[Held], squares: int) -> int:
     return max(0, squares - free_squares(fighter, held)) * _square_cost(play, fighter)
 
 
-def farthest(play: Game, fighter: Fighter, held: list[Held]) -> int:
+def farthest(play: Play, fighter: Fighter, held: list[Held]) -> int:
     """The squares that it can still move in this turn."""
     if first(held, "noMovement"):
         return 0
     return free_squares(fighter, held) + spare_stamina(play, fighter, held) // _square_cost(play, fighter)
 
 
-def _require_squares(play: Game, fighter: Fighter, held: list[Held], squares: int) -> None:
+def _require_squares(play: Play, fighter: Fighter, held: list[Held], squares: int) -> None:
     if squares and (stop := first(held, "noMovement")):
         raise IllegalMove(f"{fighter.name} cannot move ({stop.label}).")
     require_stamina(play, fighter, held, cost_of(play, fighter, held, squares), f"moving {counted(squares, 'square')}")
 
 
-def plan_move(play: Game, fighter: Fighter, move: Move) -> Deed:
+def plan_move(play: Play, fighter: Fighter, move: Move) -> Deed:
     grid, held = play.board.grid, holdings(play, fighter)
     if move.adjacent is not None:
         arena.check_neighbors(play, fighter, move.adjacent, "/carnage/move/adjacent")
@@ -64,14 +64,14 @@ def plan_move(play: Game, fighter: Fighter, move: Move) -> Deed:
     return lambda: walk(play, fighter, held, path)
 
 
-def _pay(play: Game, fighter: Fighter, held: list[Held], squares: int) -> Moved:
+def _pay(play: Play, fighter: Fighter, held: list[Held], squares: int) -> Moved:
     cost = cost_of(play, fighter, held, squares)
     fighter.moved = min(CEILING, fighter.moved + squares)
     left = pay_stamina(play, fighter, cost)
     return Moved(character=fighter.id, squares=squares, path=[], stamina_cost=cost, stamina=left)
 
 
-def cross(play: Game, fighter: Fighter, held: list[Held], squares: int, adjacent: list[str] | None = None) -> None:
+def cross(play: Play, fighter: Fighter, held: list[Held], squares: int, adjacent: list[str] | None = None) -> None:
     """A move on the caller's own map."""
     event = _pay(play, fighter, held, squares)
     if adjacent is not None:
@@ -80,7 +80,7 @@ def cross(play: Game, fighter: Fighter, held: list[Held], squares: int, adjacent
     play.emit(event)
 
 
-def walk(play: Game, fighter: Fighter, held: list[Held], path: list[Point]) -> None:
+def walk(play: Play, fighter: Fighter, held: list[Held], path: list[Point]) -> None:
     walked = _clear_part(play, fighter, path)
     event = _pay(play, fighter, held, len(walked))
     event.path, event.blocked = walked, len(walked) < len(path)
@@ -88,14 +88,14 @@ def walk(play: Game, fighter: Fighter, held: list[Held], path: list[Point]) -> N
     play.emit(event)
 
 
-def _clear_part(play: Game, fighter: Fighter, path: list[Point]) -> list[Square]:
+def _clear_part(play: Play, fighter: Fighter, path: list[Point]) -> list[Square]:
     grid = play.board.grid
     assert grid is not None
     blocked = arena.obstacles(play, grid, fighter)
     return [Square.at(point) for point in takewhile(lambda p: is_inside(grid, p) and p not in blocked, path)]
 
 
-def push(play: Game, fighter: Fighter, source: Fighter, squares: int) -> None:
+def push(play: Play, fighter: Fighter, source: Fighter, squares: int) -> None:
     """Straight away from `source`. Without a grid, it ends up next to nobody."""
     if play.board.grid is None:
         arena.set_adjacent(play, fighter, [])

@@ -11,7 +11,7 @@ from roundkeeper.rulesets.carnage.board import Grid
 from roundkeeper.rulesets.carnage.entries import DesperateMove
 from roundkeeper.rulesets.carnage.events.arena import counted
 from roundkeeper.rulesets.carnage.fighter import Fighter, Point
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.gear import Weapon
 from roundkeeper.rulesets.carnage.geometry import Survey, beeline, cover_points, distance, has_cover
 from roundkeeper.rulesets.carnage.holdings import Held, holdings
@@ -31,7 +31,7 @@ def _act(fighter: Fighter, label: str, move: dict[str, Any], **costs: int) -> Ca
     return Candidate(label, {"act": {"actor": fighter.id, "carnage": move}}, _costs(**costs))
 
 
-def candidates(play: Game, fighter: Fighter) -> Iterator[Candidate]:
+def candidates(play: Play, fighter: Fighter) -> Iterator[Candidate]:
     if not play.is_fighting(fighter):
         if aftermath.needs_rest(fighter):
             yield _act(fighter, "Rest", {"rest": {}})
@@ -64,7 +64,7 @@ def candidates(play: Game, fighter: Fighter) -> Iterator[Candidate]:
     yield _act(fighter, "End the turn", {"endTurn": {}})
 
 
-def _attacks(play: Game, fighter: Fighter, held: list[Held], foes: list[Fighter]) -> Iterator[Candidate]:
+def _attacks(play: Play, fighter: Fighter, held: list[Held], foes: list[Fighter]) -> Iterator[Candidate]:
     usual = intents.usual_weapons(play, fighter, held)
     # Bare hands are worth offering only when no other melee weapon is left.
     armed = any(weapon.range == 1 and not weapon.magic for weapon in usual)
@@ -82,7 +82,7 @@ def _attacks(play: Game, fighter: Fighter, held: list[Held], foes: list[Fighter]
 
 
 def _attack(
-    play: Game, fighter: Fighter, foe: Fighter, named: Weapon | None, move: DesperateMove | None
+    play: Play, fighter: Fighter, foe: Fighter, named: Weapon | None, move: DesperateMove | None
 ) -> Candidate | None:
     order: dict[str, Any] = {"attacker": fighter.id, "target": foe.id} | ({"weapon": named.id} if named else {})
     block = AttackBlock(desperate_move=move.id) if move else None
@@ -109,7 +109,7 @@ def _attack(
     )
 
 
-def _steps(play: Game, fighter: Fighter, held: list[Held], foes: list[Fighter]) -> Iterator[Candidate]:
+def _steps(play: Play, fighter: Fighter, held: list[Held], foes: list[Fighter]) -> Iterator[Candidate]:
     """Without a grid."""
     cost = movement.cost_of(play, fighter, held, 1)
     if arena.are_adjacent(fighter, foes[0]):
@@ -118,7 +118,7 @@ def _steps(play: Game, fighter: Fighter, held: list[Held], foes: list[Fighter]) 
         yield _act(fighter, f"Step next to {foe.name}", {"move": {"squares": 1, "adjacent": [foe.id]}}, stamina=cost)
 
 
-def _walks(play: Game, grid: Grid, fighter: Fighter, held: list[Held], foes: list[Fighter]) -> Iterator[Candidate]:
+def _walks(play: Play, grid: Grid, fighter: Fighter, held: list[Held], foes: list[Fighter]) -> Iterator[Candidate]:
     start, nearest = fighter.point, foes[0]
     survey = Survey(grid, start, arena.obstacles(play, grid, fighter, hidden_too=fighter.hidden))
     most = min(FARTHEST, movement.farthest(play, fighter, held))

@@ -11,11 +11,11 @@ from roundkeeper.rulesets.carnage.board import Board, Momentum
 from roundkeeper.rulesets.carnage.effects import ModifierKind
 from roundkeeper.rulesets.carnage.events.arena import ArenaSet, MomentumGained, SideRoll, SidesRolled, TurnEnded
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game, is_won
+from roundkeeper.rulesets.carnage.game import Play, is_won
 from roundkeeper.rulesets.carnage.holdings import Held, first, holdings
 
 
-def start_fight(play: Game, first_side: str | None, block: StartBlock | None) -> None:
+def start_fight(play: Play, first_side: str | None, block: StartBlock | None) -> None:
     block, sides, everyone = block or StartBlock(), play.fight.sides, play.combatants()
     grid = block.grid and arena.lay_out(play, block.grid, block.positions)
     if block.roll_for_halves and grid is None:
@@ -32,7 +32,7 @@ def start_fight(play: Game, first_side: str | None, block: StartBlock | None) ->
     board.sides = [Momentum(side=side.id, die=play.settings.momentum_die) for side in order]
 
 
-def _rank(play: Game, sides: list[Team], die: int, purpose: str) -> list[Team]:
+def _rank(play: Play, sides: list[Team], die: int, purpose: str) -> list[Team]:
     """The highest first. Those who tie roll again among themselves."""
     while True:
         rolls = sorted(
@@ -45,7 +45,7 @@ def _rank(play: Game, sides: list[Team], die: int, purpose: str) -> list[Team]:
             return [side for tied in ranks for side in (_rank(play, tied, die, purpose) if len(tied) > 1 else tied)]
 
 
-def _side_roll(play: Game, side: Team, die: int, purpose: str) -> SideRoll:
+def _side_roll(play: Play, side: Team, die: int, purpose: str) -> SideRoll:
     members = play.standing(side.members) or [play.cast[id] for id in side.members]
     leader = max(members, key=lambda member: member.initiative)
     roll = play.roll(die, by=leader, purpose=purpose)
@@ -54,12 +54,12 @@ def _side_roll(play: Game, side: Team, die: int, purpose: str) -> SideRoll:
     return SideRoll(side=side.id, members=list(side.members), roll=roll, score=score)
 
 
-def turn_order(play: Game) -> list[list[str]]:
+def turn_order(play: Play) -> list[list[str]]:
     members = {side.id: side.members for side in play.fight.sides}
     return [list(members[momentum.side]) for momentum in play.board.sides]
 
 
-def join_fight(play: Game, newcomers: list[Fighter], block: JoinBlock | None) -> None:
+def join_fight(play: Play, newcomers: list[Fighter], block: JoinBlock | None) -> None:
     block = block or JoinBlock()
     arena.take_positions(play, newcomers, block.positions, block.apart)
     if play.board.grid:
@@ -67,7 +67,7 @@ def join_fight(play: Game, newcomers: list[Fighter], block: JoinBlock | None) ->
     play.fight.order = turn_order(play)
 
 
-def start_turn(play: Game, fighter: Fighter) -> None:
+def start_turn(play: Play, fighter: Fighter) -> None:
     held = holdings(play, fighter)
     for each in held:
         if each.kind == "stamina":
@@ -83,7 +83,7 @@ def start_turn(play: Game, fighter: Fighter) -> None:
             strain.shock(play, fighter, worst.value, f"a {worst.label} foe")
 
 
-def end_turn(play: Game, fighter: Fighter) -> None:
+def end_turn(play: Play, fighter: Fighter) -> None:
     play.emit(TurnEnded(character=fighter.id, stamina=fighter.current_stamina))
     if fighter.current_stamina and not first(holdings(play, fighter), "noActions"):
         tallies.check_momentum(play, fighter)
@@ -92,7 +92,7 @@ def end_turn(play: Game, fighter: Fighter) -> None:
         statuses.count_turn(play, fighter)
 
 
-def maintenance(play: Game) -> None:
+def maintenance(play: Play) -> None:
     for group in play.fight.order:
         for fighter in play.standing(group):
             _tick(play, fighter, holdings(play, fighter), "maintenanceDamage")
@@ -108,7 +108,7 @@ def maintenance(play: Game) -> None:
             play.emit(MomentumGained(side=momentum.side, members=list(members[momentum.side]), amount=momentum.pool))
 
 
-def _tick(play: Game, fighter: Fighter, held: list[Held], kind: ModifierKind) -> None:
+def _tick(play: Play, fighter: Fighter, held: list[Held], kind: ModifierKind) -> None:
     for each in held:
         # An earlier tick may have ended the status, through a Bloodied benefit.
         in_force = each.kind == kind and (each.status is None or each.status in fighter.statuses)

@@ -1,7 +1,7 @@
 """The arena, as a client draws it."""
 
 from roundkeeper.rulesets.carnage.board import Grid, Momentum
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.shapes import Output
 
 
@@ -26,7 +26,7 @@ class Scene(Output):
     """Each side's, in the order of initiative."""
 
 
-def scene(play: Game) -> Scene:
+def scene(play: Play) -> Scene:
     sides = play.fight.sides if play.state.encounter else []
     positions = [
         Placement(character=id, side=side.id, x=fighter.square.x, y=fighter.square.y, down=fighter.is_down)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from roundkeeper.refusals import OverLimit
 from roundkeeper.rulesets.carnage.blows import Blow, worth
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 
 Spread = dict[int, float]
 
@@ -12,7 +12,7 @@ Spread = dict[int, float]
 class Reckoner:
     """Remembers what it has worked out for one question, and counts its work."""
 
-    def __init__(self, play: Game) -> None:
+    def __init__(self, play: Play) -> None:
         self._table, self._limit, self._work = play.tables.damage, play.limits.odds_work, 0
         self._known: dict[object, Spread] = {}
 

@@ -6,7 +6,7 @@ from roundkeeper.rulesets.carnage.effects import Duration
 from roundkeeper.rulesets.carnage.entries import Condition, Remedy
 from roundkeeper.rulesets.carnage.events.upkeep import StatusEnded, StatusGained
 from roundkeeper.rulesets.carnage.fighter import Fighter, Status
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.wording import REMEDIES, tell_modifiers
 
 # What a status may last until that uses it up.
@@ -19,7 +19,7 @@ def status_of(condition: Condition, strength: int, lasts: Duration, turns: int |
     return Status(name=name, condition=condition.id, strength=strength, lasts=lasts, turns=turns)
 
 
-def add(play: Game, fighter: Fighter, status: Status, *, stacks: bool = False) -> None:
+def add(play: Play, fighter: Fighter, status: Status, *, stacks: bool = False) -> None:
     """A repeat keeps the larger."""
     fight = play.state.encounter
     status.fresh = status.turns is not None and fight is not None and fight.begun == fighter.id
@@ -32,7 +32,7 @@ def add(play: Game, fighter: Fighter, status: Status, *, stacks: bool = False) -
     fighter.statuses.append(status)
 
 
-def gain(play: Game, fighter: Fighter, status: Status, *, stacks: bool = False) -> None:
+def gain(play: Play, fighter: Fighter, status: Status, *, stacks: bool = False) -> None:
     add(play, fighter, status, stacks=stacks)
     condition = condition_of(play, status)
     meaning = tell_modifiers(condition.modifiers if condition else status.modifiers, status.strength, status.part)
@@ -58,11 +58,11 @@ def _outlasts(one: Status, other: Status) -> bool:
     return (one.turns or 0) + one.fresh >= (other.turns or 0) + other.fresh
 
 
-def condition_of(play: Game, status: Status) -> Condition | None:
+def condition_of(play: Play, status: Status) -> Condition | None:
     return play.tables.condition(status.condition) if status.condition else None
 
 
-def end(play: Game, fighter: Fighter, is_over: Callable[[Status], bool]) -> bool:
+def end(play: Play, fighter: Fighter, is_over: Callable[[Status], bool]) -> bool:
     """True if anything ended."""
     ended = [status for status in fighter.statuses if is_over(status)]
     if ended:
@@ -79,21 +79,21 @@ def use_up(fighter: Fighter, *uses: Duration) -> None:
         fighter.statuses = [status for status in fighter.statuses if status.lasts not in uses]
 
 
-def is_ended_by(play: Game, status: Status, remedy: Remedy) -> bool:
+def is_ended_by(play: Play, status: Status, remedy: Remedy) -> bool:
     condition = condition_of(play, status)
     return condition is not None and condition.ended_by == remedy
 
 
-def remedy(play: Game, fighter: Fighter, remedy: Remedy) -> None:
+def remedy(play: Play, fighter: Fighter, remedy: Remedy) -> None:
     if fighter.statuses:
         end(play, fighter, lambda status: is_ended_by(play, status, remedy))
 
 
-def is_prone(play: Game, fighter: Fighter) -> bool:
+def is_prone(play: Play, fighter: Fighter) -> bool:
     return any(is_ended_by(play, status, "standing") for status in fighter.statuses)
 
 
-def count_turn(play: Game, fighter: Fighter) -> None:
+def count_turn(play: Play, fighter: Fighter) -> None:
     for status in fighter.statuses:
         if status.turns is not None and not status.fresh:
             status.turns -= 1

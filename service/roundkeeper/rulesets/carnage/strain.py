@@ -3,21 +3,21 @@
 from roundkeeper.rulesets.carnage import checks
 from roundkeeper.rulesets.carnage.events.combat import Fell
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game
+from roundkeeper.rulesets.carnage.game import Play
 from roundkeeper.rulesets.carnage.holdings import shock_step
 from roundkeeper.rulesets.carnage.tallies import change
 
 
-def has_collapsed(play: Game, fighter: Fighter) -> bool:
+def has_collapsed(play: Play, fighter: Fighter) -> bool:
     return fighter.is_player and any(step.collapses and fighter.shock >= step.at for step in play.tables.shock)
 
 
-def fall(play: Game, fighter: Fighter) -> None:
+def fall(play: Play, fighter: Fighter) -> None:
     fighter.statuses = []
     play.emit(Fell(character=fighter.id, collapsed=fighter.collapsed))
 
 
-def shock(play: Game, fighter: Fighter, amount: int, cause: str) -> None:
+def shock(play: Play, fighter: Fighter, amount: int, cause: str) -> None:
     """One instance of Shock."""
     if amount > 0 and checks.passes(play, fighter, "Resolve", "resolve", f"against {amount} Shock from {cause}"):
         amount = min(amount, play.settings.resolved_shock)
@@ -32,7 +32,7 @@ def shock(play: Game, fighter: Fighter, amount: int, cause: str) -> None:
         fall(play, fighter)
 
 
-def exhaust(play: Game, fighter: Fighter, amount: int, cause: str) -> None:
+def exhaust(play: Play, fighter: Fighter, amount: int, cause: str) -> None:
     start = fighter.exhaustion
     change(play, fighter, "exhaustion", amount, cause)
     while not fighter.is_down:

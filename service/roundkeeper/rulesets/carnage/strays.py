@@ -15,7 +15,7 @@ from roundkeeper.rulesets.carnage import (
 from roundkeeper.rulesets.carnage.cause import Cause
 from roundkeeper.rulesets.carnage.events.upkeep import NothingHappened
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import Game, is_won
+from roundkeeper.rulesets.carnage.game import Play, is_won
 from roundkeeper.rulesets.carnage.gear import Weapon
 from roundkeeper.rulesets.carnage.holdings import Held, first, holdings
 from roundkeeper.rulesets.carnage.statuses import USES
@@ -24,7 +24,7 @@ from roundkeeper.rulesets.carnage.statuses import USES
 _DEEPEST = 2
 
 
-def _melee_weapon(play: Game, fighter: Fighter, cause: Cause) -> Weapon | None:
+def _melee_weapon(play: Play, fighter: Fighter, cause: Cause) -> Weapon | None:
     """The weapon of the attack that is under way, or else the first one to hand."""
     in_use = [cause.weapon] if cause.weapon and fighter is cause.owner else []
     to_hand = (weapon for weapon in arms.arsenal(play, fighter) if weapon.range == 1)
@@ -32,12 +32,12 @@ def _melee_weapon(play: Game, fighter: Fighter, cause: Cause) -> Weapon | None:
     return next(ready, None)
 
 
-def _held(play: Game, fighter: Fighter, weapon: Weapon) -> list[Held]:
+def _held(play: Play, fighter: Fighter, weapon: Weapon) -> list[Held]:
     return intents.Intent(holdings(play, fighter), [weapon]).held_with(fighter, weapon)
 
 
 def stray_blow(
-    play: Game, attacker: Fighter, victim: Fighter, cause: Cause, *, critical: bool = False, may_dodge: bool = False
+    play: Play, attacker: Fighter, victim: Fighter, cause: Cause, *, critical: bool = False, may_dodge: bool = False
 ) -> None:
     """Plain weapon damage with a location. It earns nothing, and uses up no bonus."""
     weapon = _melee_weapon(play, attacker, cause)
@@ -55,18 +55,18 @@ def stray_blow(
         harm.check_bloodied(play, victim, damage)
 
 
-def _dodges(play: Game, ally: Fighter, attacker: Fighter, weapon: Weapon) -> bool:
+def _dodges(play: Play, ally: Fighter, attacker: Fighter, weapon: Weapon) -> bool:
     ways = defenses.ways_to_defend(play, ally, holdings(play, ally), may_parry=False, covered=False)
     if defenses.choose_reaction(play, ally, ways, attacker, weapon, None) != "dodge":
         return False
     return checks.make(play, ally, ways["dodge"], "defense", "against a stray blow")
 
 
-def _no_second_foe(play: Game, attacker: Fighter) -> None:
+def _no_second_foe(play: Play, attacker: Fighter) -> None:
     play.emit(NothingHappened(character=attacker.id, reason="finds no second foe near enough"))
 
 
-def hit_second_foe(play: Game, attacker: Fighter, cause: Cause) -> None:
+def hit_second_foe(play: Play, attacker: Fighter, cause: Cause) -> None:
     """The first foe who is next to the target; or for a melee attack, to the attacker."""
     near = [cause.foe] if cause.foe else []
     near += [attacker] if cause.weapon is None or cause.weapon.range == 1 else []
@@ -78,19 +78,19 @@ def hit_second_foe(play: Game, attacker: Fighter, cause: Cause) -> None:
         _no_second_foe(play, attacker)
 
 
-def attack_second_foe(play: Game, attacker: Fighter, cause: Cause) -> None:
+def attack_second_foe(play: Play, attacker: Fighter, cause: Cause) -> None:
     if cause.depth:
         play.emit(NothingHappened(character=attacker.id, reason="earns no free attack from a free attack"))
     elif not any(_attack_freely(play, attacker, foe, cause) for foe in play.foes(attacker) if foe is not cause.foe):
         _no_second_foe(play, attacker)
 
 
-def counter(play: Game, fighter: Fighter, attacker: Fighter) -> None:
+def counter(play: Play, fighter: Fighter, attacker: Fighter) -> None:
     if not (fighter.is_down or attacker.is_down or first(holdings(play, fighter), "noDefense")):
         _attack_freely(play, fighter, attacker, Cause(fighter))
 
 
-def _attack_freely(play: Game, attacker: Fighter, target: Fighter, cause: Cause) -> bool:
+def _attack_freely(play: Play, attacker: Fighter, target: Fighter, cause: Cause) -> bool:
     """False if it cannot be made."""
     weapon = _melee_weapon(play, attacker, cause) if arena.are_adjacent(attacker, target) else None
     if weapon is None:

@@ -5,13 +5,13 @@ from roundkeeper.rulesets.carnage.board import Momentum
 from roundkeeper.rulesets.carnage.events.arena import MomentumChecked
 from roundkeeper.rulesets.carnage.events.upkeep import Tally, TallyChanged
 from roundkeeper.rulesets.carnage.fighter import Fighter
-from roundkeeper.rulesets.carnage.game import CEILING, Game
+from roundkeeper.rulesets.carnage.game import CEILING, Play
 from roundkeeper.rulesets.carnage.holdings import Held, first
 
 _FIELDS = {"stamina": "current_stamina", "aether": "current_aether", "bonusMaterials": "bonus_materials"}
 
 
-def change(play: Game, fighter: Fighter, tally: Tally, amount: int, cause: str) -> None:
+def change(play: Play, fighter: Fighter, tally: Tally, amount: int, cause: str) -> None:
     field = _FIELDS.get(tally, tally)
     before = getattr(fighter, field)
     total = max(0, min(before + amount, fighter.aether if tally == "aether" else CEILING))
@@ -19,18 +19,18 @@ def change(play: Game, fighter: Fighter, tally: Tally, amount: int, cause: str) 
     play.emit(TallyChanged(character=fighter.id, tally=tally, cause=cause, amount=total - before, total=total))
 
 
-def momentum_of(play: Game, fighter: Fighter) -> Momentum:
+def momentum_of(play: Play, fighter: Fighter) -> Momentum:
     side = play.side(fighter)
     return next(momentum for momentum in play.board.sides if momentum.side == side)
 
 
-def spare_stamina(play: Game, fighter: Fighter, held: list[Held]) -> int:
+def spare_stamina(play: Play, fighter: Fighter, held: list[Held]) -> int:
     """Its own, the side's pool, and what the start of its turn will bring."""
     coming = 0 if play.fight.begun == fighter.id else sum(each.value for each in held if each.kind == "stamina")
     return fighter.current_stamina + momentum_of(play, fighter).pool + coming
 
 
-def require_stamina(play: Game, fighter: Fighter, held: list[Held], cost: int, what: str) -> None:
+def require_stamina(play: Play, fighter: Fighter, held: list[Held], cost: int, what: str) -> None:
     if cost > fighter.current_stamina and cost > (spare := spare_stamina(play, fighter, held)):
         cure = "Take Exhaustion for more, or end the turn." if fighter.is_player else "End the turn."
         raise IllegalMove(f"{fighter.name} has {spare} Stamina; {what} costs {cost}. {cure}")
@@ -41,7 +41,7 @@ def require_able(fighter: Fighter, held: list[Held]) -> None:
         raise IllegalMove(f"{fighter.name} cannot act ({stop.label}). End the turn or the round.")
 
 
-def pay_stamina(play: Game, fighter: Fighter, cost: int) -> int:
+def pay_stamina(play: Play, fighter: Fighter, cost: int) -> int:
     """Its own goes first. Returns what is left, the pool included."""
     momentum = momentum_of(play, fighter)
     own = min(cost, fighter.current_stamina)
@@ -50,12 +50,12 @@ def pay_stamina(play: Game, fighter: Fighter, cost: int) -> int:
     return fighter.current_stamina + momentum.pool
 
 
-def step_down(play: Game, die: int) -> int | None:
+def step_down(play: Play, die: int) -> int | None:
     """The next smaller usage die, or None if this one fires."""
     return next((smaller for smaller in play.tables.usage_dice if smaller < die), None)
 
 
-def check_momentum(play: Game, fighter: Fighter, *, forced: bool = False) -> None:
+def check_momentum(play: Play, fighter: Fighter, *, forced: bool = False) -> None:
     momentum, settings = momentum_of(play, fighter), play.settings
     die = momentum.die
     roll = None if forced else play.roll(die, by=fighter, purpose="momentum")

@@ -7,7 +7,7 @@ from roundkeeper.refusals import IllegalMove, InvalidInput
 from roundkeeper.rulesets.gumshoe.blocks import AbilityChange, AdjustBlock, StanceChange
 from roundkeeper.rulesets.gumshoe.build import set_pool
 from roundkeeper.rulesets.gumshoe.fighter import Ability, Fighter, Stance
-from roundkeeper.rulesets.gumshoe.game import Game
+from roundkeeper.rulesets.gumshoe.game import Play
 from roundkeeper.rulesets.gumshoe.maneuvers import opening_against
 from roundkeeper.rulesets.gumshoe.order import check_order, put_first
 from roundkeeper.rulesets.gumshoe.sheet import MOST_ABILITIES
@@ -34,7 +34,7 @@ _PLAIN = (
 )
 
 
-def adjust(play: Game, fighter: Fighter | None, block: AdjustBlock | None) -> None:
+def adjust(play: Play, fighter: Fighter | None, block: AdjustBlock | None) -> None:
     if block is None or all(value is None for _, value in block):
         raise InvalidInput("Say what to correct, such as currentHealth or abilities.", "/gumshoe")
     personal = [name for name, value in block if value is not None and name not in (*_OF_THE_CLOCK, "order")]
@@ -61,7 +61,7 @@ def _copy(block: AdjustBlock, onto: object, names: tuple[str, ...]) -> list[str]
     return corrections
 
 
-def _correct(play: Game, fighter: Fighter, block: AdjustBlock) -> list[str]:
+def _correct(play: Play, fighter: Fighter, block: AdjustBlock) -> list[str]:
     if block.cover is not None:
         pick(play.tables.book.cover, block.cover, "cover", "/gumshoe/cover")
     for name in ("fled", "stuns", "stance", "openings"):
@@ -92,7 +92,7 @@ def _correct(play: Game, fighter: Fighter, block: AdjustBlock) -> list[str]:
     return corrections
 
 
-def _correct_ability(play: Game, fighter: Fighter, change: AbilityChange, pointer: str) -> str:
+def _correct_ability(play: Play, fighter: Fighter, change: AbilityChange, pointer: str) -> str:
     ability = fighter.ability(change.name)
     if ability is None:
         if change.name.casefold() == "health":
@@ -113,7 +113,7 @@ def _correct_ability(play: Game, fighter: Fighter, change: AbilityChange, pointe
     return f"{ability.name} {ability.pool} of {ability.rating}{' (boosted)' if ability.boosted else ''}"
 
 
-def _stance(play: Game, fighter: Fighter, change: StanceChange) -> Stance | None:
+def _stance(play: Play, fighter: Fighter, change: StanceChange) -> Stance | None:
     if not change.level:
         return None
     if (change.foe is None) == (change.kind == "reckless"):

@@ -7,7 +7,7 @@ from roundkeeper.refusals import IllegalMove
 from roundkeeper.rulesets.gumshoe.blocks import AttackBlock
 from roundkeeper.rulesets.gumshoe.checks import boost, handicaps
 from roundkeeper.rulesets.gumshoe.fighter import Fighter, Stance
-from roundkeeper.rulesets.gumshoe.game import ATHLETICS, Game, figure
+from roundkeeper.rulesets.gumshoe.game import ATHLETICS, Play, figure
 from roundkeeper.rulesets.gumshoe.gear import Arms, armor_against
 from roundkeeper.rulesets.gumshoe.rows import CalledShotRow
 from roundkeeper.rulesets.gumshoe.stances import foe_change, own_change, reckless_stance, stance_on_turn
@@ -57,18 +57,18 @@ class Aim(NamedTuple):
         )
 
 
-def may_score_criticals(play: Game, fighter: Fighter) -> bool:
+def may_score_criticals(play: Play, fighter: Fighter) -> bool:
     return play.settings.critical_hits and fighter.role != "minor"
 
 
-def base_threshold(play: Game, fighter: Fighter) -> int:
+def base_threshold(play: Play, fighter: Fighter) -> int:
     if fighter.hit_threshold is not None:
         return fighter.hit_threshold
     nimble = fighter.rating(ATHLETICS) >= figure(play, "nimbleRating")
     return figure(play, "nimbleThreshold" if nimble else "hitThreshold")
 
 
-def take_aim(play: Game, attacker: Fighter, target: Fighter, arms: Arms, block: AttackBlock) -> Aim:
+def take_aim(play: Play, attacker: Fighter, target: Fighter, arms: Arms, block: AttackBlock) -> Aim:
     """Refuses what the block asks for and the rules forbid, apart from the spend."""
     book = play.tables.book
     if block.point_blank and not arms.firearm:
@@ -117,7 +117,7 @@ def take_aim(play: Game, attacker: Fighter, target: Fighter, arms: Arms, block: 
 
 
 def blow_of(
-    play: Game,
+    play: Play,
     attacker: Fighter,
     target: Fighter,
     arms: Arms,

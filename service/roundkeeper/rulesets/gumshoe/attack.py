@@ -8,7 +8,7 @@ from roundkeeper.rulesets.gumshoe.blocks import AttackBlock
 from roundkeeper.rulesets.gumshoe.checks import result_of
 from roundkeeper.rulesets.gumshoe.events import Attacked, DamageRolled
 from roundkeeper.rulesets.gumshoe.fighter import Fighter
-from roundkeeper.rulesets.gumshoe.game import Game, figure
+from roundkeeper.rulesets.gumshoe.game import Play, figure
 from roundkeeper.rulesets.gumshoe.gear import wielded
 from roundkeeper.rulesets.gumshoe.order import use_action
 from roundkeeper.rulesets.gumshoe.overclocker import buy_critical, require_offer
@@ -17,7 +17,7 @@ from roundkeeper.rulesets.gumshoe.stances import take_stance
 from roundkeeper.rulesets.gumshoe.wounds import stun, wound
 
 
-def plan_attack(play: Game, attacker: Fighter, target: Fighter, command: Attack, block: AttackBlock | None) -> Deed:
+def plan_attack(play: Play, attacker: Fighter, target: Fighter, command: Attack, block: AttackBlock | None) -> Deed:
     block = block or PLAIN
     if block.cover is not None:
         play.require_gm("set a target's cover", "/gumshoe/cover")
@@ -33,7 +33,7 @@ def plan_attack(play: Game, attacker: Fighter, target: Fighter, command: Attack,
     return lambda: strike(play, attacker, target, aim, block)
 
 
-def strike(play: Game, attacker: Fighter, target: Fighter, aim: Aim, block: AttackBlock) -> None:
+def strike(play: Play, attacker: Fighter, target: Fighter, aim: Aim, block: AttackBlock) -> None:
     arms = aim.arms
     if aim.new_stance:
         take_stance(play, attacker, aim.new_stance, figure(play, "recklessCost"))
@@ -74,7 +74,7 @@ def strike(play: Game, attacker: Fighter, target: Fighter, aim: Aim, block: Atta
         deal(play, attacker, victim, blow_of(play, attacker, victim, arms, block.point_blank, aim.called_shot), count)
 
 
-def deal(play: Game, attacker: Fighter, target: Fighter, blow: Blow, count: int) -> None:
+def deal(play: Play, attacker: Fighter, target: Fighter, blow: Blow, count: int) -> None:
     """Rolls `count` instances of damage, which make one wound."""
     faces = play.roll_many(count, 6, by=attacker, purpose="damage")
     instances = [blow.instance(face) for face in faces]
@@ -95,7 +95,7 @@ def deal(play: Game, attacker: Fighter, target: Fighter, blow: Blow, count: int)
     wound(play, target, sum(instances))
 
 
-def _stray_victim(play: Game, shooter: Fighter, target: Fighter) -> Fighter:
+def _stray_victim(play: Play, shooter: Fighter, target: Fighter) -> Fighter:
     # The size of the die would give away a hidden ally.
     near = [shooter, *(ally for ally in play.allies(shooter) if not ally.hidden and ally is not target)]
     return near[play.roll(len(near), by=shooter, purpose="stray") - 1] if len(near) > 1 else shooter

@@ -5,12 +5,12 @@ from roundkeeper.rulesets.gumshoe.attack import strike
 from roundkeeper.rulesets.gumshoe.blocks import AttackBlock
 from roundkeeper.rulesets.gumshoe.checks import sensible_spend, sum_of
 from roundkeeper.rulesets.gumshoe.fighter import Fighter
-from roundkeeper.rulesets.gumshoe.game import ATHLETICS, Game, figure
+from roundkeeper.rulesets.gumshoe.game import ATHLETICS, Play, figure
 from roundkeeper.rulesets.gumshoe.gear import carried
 from roundkeeper.rulesets.gumshoe.stances import stance_on_turn
 
 
-def auto_action(play: Game, fighter: Fighter) -> None:
+def auto_action(play: Play, fighter: Fighter) -> None:
     target = _target(play, fighter)
     aims = [take_aim(play, fighter, target, arms, PLAIN) for arms in carried(play, fighter)]
     aim = aims[0] if len(aims) == 1 else max(aims, key=lambda aim: _worth(play, fighter, target, aim))
@@ -20,7 +20,7 @@ def auto_action(play: Game, fighter: Fighter) -> None:
     strike(play, fighter, target, aim, AttackBlock(spend=sensible_spend(play, _face_needed(aim), aim.pool)))
 
 
-def _target(play: Game, fighter: Fighter) -> Fighter:
+def _target(play: Play, fighter: Fighter) -> Fighter:
     """The foe that it has an edge against. Otherwise a side spreads out over the foes that it can see."""
     foes = play.foes(fighter)
     foes = [foe for foe in foes if not foe.hidden] or foes
@@ -34,7 +34,7 @@ def _face_needed(aim: Aim) -> int:
     return aim.threshold.value - sum_of(aim.bonuses)
 
 
-def _worth(play: Game, fighter: Fighter, target: Fighter, aim: Aim) -> tuple[bool, int]:
+def _worth(play: Play, fighter: Fighter, target: Fighter, aim: Aim) -> tuple[bool, int]:
     """A weapon that cannot hit its own side comes first, then the most harm to be expected."""
     needed = _face_needed(aim)
     hits = max(0, min(6, 7 - needed + sensible_spend(play, needed, aim.pool)))
@@ -45,6 +45,6 @@ def _worth(play: Game, fighter: Fighter, target: Fighter, aim: Aim) -> tuple[boo
     return not aim.may_go_astray, hits * harm
 
 
-def _may_be_reckless(play: Game, fighter: Fighter) -> bool:
+def _may_be_reckless(play: Play, fighter: Fighter) -> bool:
     affordable = fighter.pool(ATHLETICS) >= figure(play, "recklessCost")
     return play.settings.reckless_attacks and affordable and stance_on_turn(play, fighter) is None

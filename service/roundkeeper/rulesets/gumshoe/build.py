@@ -3,7 +3,7 @@
 from roundkeeper.reading import quoted, suggest
 from roundkeeper.refusals import InvalidInput
 from roundkeeper.rulesets.gumshoe.fighter import Ability, Fighter, Viroware
-from roundkeeper.rulesets.gumshoe.game import Game
+from roundkeeper.rulesets.gumshoe.game import Play
 from roundkeeper.rulesets.gumshoe.sheet import Sheet, SheetAbility, SheetViroware
 
 # What has happened to a character, which outlives a replacement of the sheet.
@@ -25,7 +25,7 @@ _KEPT = (
 )
 
 
-def build(play: Game, id: str, name: str, sheet: Sheet, old: Fighter | None) -> Fighter:
+def build(play: Play, id: str, name: str, sheet: Sheet, old: Fighter | None) -> Fighter:
     try:
         play.tables.book.check(sheet)
     except InvalidInput as refusal:
@@ -61,13 +61,13 @@ def build(play: Game, id: str, name: str, sheet: Sheet, old: Fighter | None) -> 
     return fighter
 
 
-def set_pool(play: Game, ability: Ability, pool: int) -> None:
+def set_pool(play: Play, ability: Ability, pool: int) -> None:
     if pool < ability.pool:
         ability.spent_at = play.board.minutes
     ability.pool = pool
 
 
-def _ability(play: Game, entry: SheetAbility, old: Fighter | None) -> Ability:
+def _ability(play: Play, entry: SheetAbility, old: Fighter | None) -> Ability:
     before = old.ability(entry.name) if old else None
     ability = Ability(
         name=entry.name,
@@ -82,7 +82,7 @@ def _ability(play: Game, entry: SheetAbility, old: Fighter | None) -> Ability:
     return ability
 
 
-def _viroware(play: Game, entry: SheetViroware, old: Fighter | None) -> Viroware:
+def _viroware(play: Play, entry: SheetViroware, old: Fighter | None) -> Viroware:
     row = play.tables.book.viroware[entry.id]
     uses = entry.uses
     if uses is None:
@@ -90,7 +90,7 @@ def _viroware(play: Game, entry: SheetViroware, old: Fighter | None) -> Viroware
     return Viroware(id=entry.id, cost=entry.cost or row.cost or 0, upkeep=row.upkeep, uses=uses)
 
 
-def creature(play: Game, id: str) -> tuple[str, Sheet]:
+def creature(play: Play, id: str) -> tuple[str, Sheet]:
     creatures = play.tables.book.creatures
     if id not in creatures:
         raise InvalidInput(f"There is no creature {quoted(id)}. {suggest(id, creatures)}")

@@ -4,7 +4,7 @@ from roundkeeper.engine.ruleset import Deed
 from roundkeeper.refusals import IllegalMove, InvalidInput
 from roundkeeper.rulesets.gumshoe.acts import Harm, Heal, Stabilize
 from roundkeeper.rulesets.gumshoe.fighter import Fighter, is_player
-from roundkeeper.rulesets.gumshoe.game import MEDIC, Game, figure
+from roundkeeper.rulesets.gumshoe.game import MEDIC, Play, figure
 from roundkeeper.rulesets.gumshoe.order import use_action
 from roundkeeper.rulesets.gumshoe.pools import pay, require_able, require_points
 from roundkeeper.rulesets.gumshoe.wounds import change_health, hazard, telling_injuries
@@ -16,22 +16,22 @@ def treatable(patient: Fighter) -> int:
     return max(0, limit - patient.current_health)
 
 
-def healing_rate(play: Game, medic: Fighter, patient: Fighter) -> int:
+def healing_rate(play: Play, medic: Fighter, patient: Fighter) -> int:
     return figure(play, "medicHealsSelf" if patient is medic else "medicHeals")
 
 
-def sheet_is_public(play: Game, fighter: Fighter) -> bool:
+def sheet_is_public(play: Play, fighter: Fighter) -> bool:
     return is_player(fighter) or not play.state.settings.hide_foes
 
 
-def _living(play: Game, id: str, pointer: str) -> Fighter:
+def _living(play: Play, id: str, pointer: str) -> Fighter:
     fighter = play.character(id, pointer)
     if fighter.is_dead:
         raise IllegalMove(f"{fighter.name} is dead.", pointer)
     return fighter
 
 
-def _patient(play: Game, medic: Fighter, id: str, pointer: str) -> Fighter:
+def _patient(play: Play, medic: Fighter, id: str, pointer: str) -> Fighter:
     require_able(medic, "/actor")
     patient = _living(play, id, pointer)
     if play.is_fighting(patient) != play.is_fighting(medic):
@@ -41,7 +41,7 @@ def _patient(play: Game, medic: Fighter, id: str, pointer: str) -> Fighter:
     return patient
 
 
-def plan_heal(play: Game, medic: Fighter, move: Heal) -> Deed:
+def plan_heal(play: Play, medic: Fighter, move: Heal) -> Deed:
     at = "/gumshoe/heal"
     patient = _patient(play, medic, move.patient, f"{at}/patient")
     if patient.is_seriously_wounded:
@@ -68,7 +68,7 @@ def plan_heal(play: Game, medic: Fighter, move: Heal) -> Deed:
     return deed
 
 
-def plan_stabilize(play: Game, medic: Fighter, move: Stabilize) -> Deed:
+def plan_stabilize(play: Play, medic: Fighter, move: Stabilize) -> Deed:
     at = "/gumshoe/stabilize"
     patient = _patient(play, medic, move.patient, f"{at}/patient")
     if not patient.is_bleeding:
@@ -85,7 +85,7 @@ def plan_stabilize(play: Game, medic: Fighter, move: Stabilize) -> Deed:
     return deed
 
 
-def plan_harm(play: Game, actor: Fighter | None, move: Harm) -> Deed:
+def plan_harm(play: Play, actor: Fighter | None, move: Harm) -> Deed:
     fighter = _living(play, move.character, "/gumshoe/harm/character")
     if move.fixed and move.damage < 0:
         raise InvalidInput("Fixed damage cannot be below 0. `adjust` raises Health.", "/gumshoe/harm/damage")

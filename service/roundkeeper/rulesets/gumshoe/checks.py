@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from roundkeeper.engine.working import Score, Term
 from roundkeeper.rulesets.gumshoe.fighter import Fighter
-from roundkeeper.rulesets.gumshoe.game import Game, figure
+from roundkeeper.rulesets.gumshoe.game import Play, figure
 from roundkeeper.rulesets.gumshoe.pools import pay
 from roundkeeper.rulesets.gumshoe.questions import Spend, helpful_spends, points_of, takes_no_block
 from roundkeeper.rulesets.gumshoe.story import Tested
 
 
-def surprise(play: Game, fighter: Fighter) -> list[Term]:
+def surprise(play: Play, fighter: Fighter) -> list[Term]:
     return [Term(label="surprised", value=figure(play, "surprise"))] if fighter.surprised else []
 
 
-def handicaps(play: Game, fighter: Fighter) -> list[Term]:
+def handicaps(play: Play, fighter: Fighter) -> list[Term]:
     """What raises every Difficulty that the fighter faces, Hit Thresholds included."""
     terms = surprise(play, fighter)
     if fighter.is_hurt:
@@ -22,7 +22,7 @@ def handicaps(play: Game, fighter: Fighter) -> list[Term]:
     return terms
 
 
-def boost(play: Game, fighter: Fighter, name: str) -> list[Term]:
+def boost(play: Play, fighter: Fighter, name: str) -> list[Term]:
     ability = fighter.ability(name)
     return [Term(label="boost", value=figure(play, "boost"), of=fighter.id)] if ability and ability.boosted else []
 
@@ -36,7 +36,7 @@ def result_of(face: int, spend: int, bonuses: Sequence[Term]) -> Score:
     return Score.of([Term(label="die", value=face), *spent, *bonuses])
 
 
-def difficulty_for(play: Game, fighter: Fighter, ability: str, base: int, extra: Sequence[Term] = ()) -> Score:
+def difficulty_for(play: Play, fighter: Fighter, ability: str, base: int, extra: Sequence[Term] = ()) -> Score:
     terms = [Term(label="Difficulty", value=base), *extra, *handicaps(play, fighter)]
     if fighter.frenzy and any(
         row.frenzy and row.frenzy.ability.casefold() == ability.casefold() for row in play.tables.viroware
@@ -45,7 +45,7 @@ def difficulty_for(play: Game, fighter: Fighter, ability: str, base: int, extra:
     return Score.of(terms)
 
 
-def stated(play: Game, difficulty: int | None, usual: int, pointer: str) -> int:
+def stated(play: Play, difficulty: int | None, usual: int, pointer: str) -> int:
     if difficulty is None:
         return usual
     play.require_gm("set a Difficulty", pointer)
@@ -53,7 +53,7 @@ def stated(play: Game, difficulty: int | None, usual: int, pointer: str) -> int:
 
 
 def roll_test(
-    play: Game, fighter: Fighter, ability: str, spend: int, difficulty: Score, reason: str, aid: Sequence[Term] = ()
+    play: Play, fighter: Fighter, ability: str, spend: int, difficulty: Score, reason: str, aid: Sequence[Term] = ()
 ) -> int:
     """Pays and rolls. Returns the margin, which is below 0 for a failure."""
     pay(play, fighter, ability, spend, reason or "on a test")
@@ -74,14 +74,14 @@ def roll_test(
     return margin
 
 
-def sensible_spend(play: Game, face_needed: int, pool: int) -> int:
+def sensible_spend(play: Play, face_needed: int, pool: int) -> int:
     """Enough to make success likely, and nothing where even the whole pool would be wasted."""
     if face_needed - pool > 6:
         return 0
     return max(0, min(pool, face_needed - min(6, figure(play, "autoFace"))))
 
 
-def choose_spend(play: Game, fighter: Fighter, ability: str, difficulty: Score, reason: str) -> int:
+def choose_spend(play: Play, fighter: Fighter, ability: str, difficulty: Score, reason: str) -> int:
     """The spend on a test for which no command stated one."""
     pool = fighter.pool(ability)
     face_needed = difficulty.value - sum_of(boost(play, fighter, ability))

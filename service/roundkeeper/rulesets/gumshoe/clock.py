@@ -5,7 +5,7 @@ from roundkeeper.engine.ruleset import Deed
 from roundkeeper.refusals import IllegalMove
 from roundkeeper.rulesets.gumshoe.acts import PassTime
 from roundkeeper.rulesets.gumshoe.fighter import DEAD, Ability, Fighter
-from roundkeeper.rulesets.gumshoe.game import Game, figure
+from roundkeeper.rulesets.gumshoe.game import Play, figure
 from roundkeeper.rulesets.gumshoe.story import IntervalStarted, Refilled, TimePassed
 from roundkeeper.rulesets.gumshoe.wounds import change_health, telling_injuries
 from roundkeeper.shapes import LARGEST_INT
@@ -13,12 +13,12 @@ from roundkeeper.shapes import LARGEST_INT
 DAY = 24 * 60
 
 
-def _require_peace(play: Game, pointer: str) -> None:
+def _require_peace(play: Play, pointer: str) -> None:
     if play.state.encounter is not None and not play.state.encounter.over:
         raise IllegalMove("A fight is on. Finish it, or close it with endEncounter.", pointer)
 
 
-def plan_pass_time(play: Game, actor: Fighter | None, move: PassTime) -> Deed:
+def plan_pass_time(play: Play, actor: Fighter | None, move: PassTime) -> Deed:
     _require_peace(play, "/gumshoe/passTime")
     minutes = move.days * DAY + move.hours * 60 + move.minutes
     if play.board.minutes + minutes > LARGEST_INT:
@@ -37,7 +37,7 @@ def plan_pass_time(play: Game, actor: Fighter | None, move: PassTime) -> Deed:
     return deed
 
 
-def _lie_injured(play: Game, fighter: Fighter, minutes: int) -> None:
+def _lie_injured(play: Play, fighter: Fighter, minutes: int) -> None:
     if fighter.is_dead or not (fighter.is_bleeding or fighter.unconscious):
         fighter.minutes_down = 0
         return
@@ -52,7 +52,7 @@ def _lie_injured(play: Game, fighter: Fighter, minutes: int) -> None:
             fighter.unconscious = False
 
 
-def _rest(play: Game, fighter: Fighter, minutes: int) -> None:
+def _rest(play: Play, fighter: Fighter, minutes: int) -> None:
     if not fighter.is_bleeding:
         days, spare = divmod(fighter.minutes_rested + minutes, DAY)
         missing = max(0, fighter.health - fighter.current_health)
@@ -60,31 +60,31 @@ def _rest(play: Game, fighter: Fighter, minutes: int) -> None:
         fighter.minutes_rested = spare if fighter.current_health < fighter.health else 0
 
 
-def _is_due(play: Game, ability: Ability) -> bool:
+def _is_due(play: Play, ability: Ability) -> bool:
     row = play.tables.book.abilities.get(ability.name.casefold())
     waited = play.board.minutes - ability.spent_at
     return row is not None and row.refill == "daily" and waited >= figure(play, "refillHours") * 60
 
 
-def _refill(play: Game, fighter: Fighter, abilities: list[Ability]) -> None:
+def _refill(play: Play, fighter: Fighter, abilities: list[Ability]) -> None:
     if low := [ability for ability in abilities if ability.pool < ability.rating]:
         for ability in low:
             ability.pool = ability.rating
         play.emit(Refilled(character=fighter.id, refilled=[f"{ability.name} {ability.pool}" for ability in low]))
 
 
-def _start_interval(play: Game, case: int, interval: int) -> None:
+def _start_interval(play: Play, case: int, interval: int) -> None:
     play.board.case, play.board.interval = case, interval
     play.emit(IntervalStarted(case=case, interval=interval))
     for fighter in play.state.characters:
         fighter.frenzy = 0
 
 
-def plan_new_interval(play: Game, actor: Fighter | None, move: NoDetails) -> Deed:
+def plan_new_interval(play: Play, actor: Fighter | None, move: NoDetails) -> Deed:
     return lambda: _start_interval(play, play.board.case, play.board.interval + 1)
 
 
-def plan_new_case(play: Game, actor: Fighter | None, move: NoDetails) -> Deed:
+def plan_new_case(play: Play, actor: Fighter | None, move: NoDetails) -> Deed:
     _require_peace(play, "/gumshoe/newCase")
 
     def deed() -> None:

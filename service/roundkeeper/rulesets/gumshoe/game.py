@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from roundkeeper.engine.play import Play
+from roundkeeper.engine.play import Play as EnginePlay
 from roundkeeper.refusals import IllegalMove
 from roundkeeper.rulesets.gumshoe.fighter import Fighter
 from roundkeeper.rulesets.gumshoe.rows import FigureId
@@ -47,14 +47,14 @@ class Scene(Output):
     """The time that the GM has let pass since the campaign began."""
 
 
-Game = Play[Fighter, Board, Settings, Tables]
+Play = EnginePlay[Fighter, Board, Settings, Tables]
 
 
-def scene(play: Game) -> Scene:
+def scene(play: Play) -> Scene:
     return Scene(case=play.board.case, interval=play.board.interval, minutes=play.board.minutes)
 
 
-def figure(play: Game, id: FigureId) -> int:
+def figure(play: Play, id: FigureId) -> int:
     return play.tables.book.figures[id]
 
 

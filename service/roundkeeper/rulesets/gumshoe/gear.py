@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 from roundkeeper.reading import quoted, suggest
 from roundkeeper.refusals import InvalidInput
 from roundkeeper.rulesets.gumshoe.fighter import Fighter
-from roundkeeper.rulesets.gumshoe.game import SCUFFLING, Game
+from roundkeeper.rulesets.gumshoe.game import SCUFFLING, Play
 from roundkeeper.rulesets.gumshoe.rows import WeaponRow
 from roundkeeper.rulesets.gumshoe.sheet import ArmorAgainst, StunSetting, Weapon
 
@@ -36,7 +36,7 @@ def _either(own: T | None, usual: T) -> T:
     return usual if own is None else own
 
 
-def arms_of(play: Game, weapon: Weapon) -> Arms:
+def arms_of(play: Play, weapon: Weapon) -> Arms:
     book = play.tables.book
     row = book.weapons.get(weapon.like or weapon.id, _BLANK)
     ability = weapon.ability or row.ability
@@ -58,7 +58,7 @@ def arms_of(play: Game, weapon: Weapon) -> Arms:
     )
 
 
-def carried(play: Game, fighter: Fighter) -> list[Arms]:
+def carried(play: Play, fighter: Fighter) -> list[Arms]:
     """The sheet's weapons, and bare hands for anyone with nothing else to scuffle with."""
     arms = [arms_of(play, weapon) for weapon in fighter.weapons]
     if not any(each.ability == SCUFFLING or each.id == BARE_HANDS.id for each in arms):
@@ -66,7 +66,7 @@ def carried(play: Game, fighter: Fighter) -> list[Arms]:
     return arms
 
 
-def wielded(play: Game, fighter: Fighter, id: str | None) -> Arms:
+def wielded(play: Play, fighter: Fighter, id: str | None) -> Arms:
     weapons = [*fighter.weapons, BARE_HANDS]
     for weapon in weapons:
         if id is None or weapon.id == id:
@@ -79,7 +79,7 @@ def _against(kind: str | None, general: int, special: list[ArmorAgainst]) -> int
     return next((entry.armor for entry in special if entry.kind == kind), general)
 
 
-def armor_against(play: Game, target: Fighter, kind: str | None) -> int:
+def armor_against(play: Play, target: Fighter, kind: str | None) -> int:
     armor = _against(kind, target.armor, target.armor_against)
     if target.wears is not None:
         worn = play.tables.book.armor[target.wears]

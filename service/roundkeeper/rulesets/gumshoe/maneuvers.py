@@ -9,7 +9,7 @@ from roundkeeper.rulesets.gumshoe.attack import deal
 from roundkeeper.rulesets.gumshoe.checks import choose_spend, difficulty_for, roll_test, stated
 from roundkeeper.rulesets.gumshoe.events import Supported
 from roundkeeper.rulesets.gumshoe.fighter import Fighter, Opening
-from roundkeeper.rulesets.gumshoe.game import ATHLETICS, Game, figure, require_option
+from roundkeeper.rulesets.gumshoe.game import ATHLETICS, Play, figure, require_option
 from roundkeeper.rulesets.gumshoe.gear import BARE_HANDS, arms_of, carried
 from roundkeeper.rulesets.gumshoe.order import use_action
 from roundkeeper.rulesets.gumshoe.pools import require_points
@@ -18,11 +18,11 @@ from roundkeeper.rulesets.gumshoe.story import ConditionGained
 from roundkeeper.rulesets.gumshoe.wounds import hazard
 
 
-def opening_against(play: Game, foe: Fighter, bonus: int) -> Opening:
+def opening_against(play: Play, foe: Fighter, bonus: int) -> Opening:
     return Opening(foe=foe.id, bonus=bonus, last_round=play.fight.round + figure(play, "supportRounds"))
 
 
-def plan_support(play: Game, fighter: Fighter, move: Support) -> Deed:
+def plan_support(play: Play, fighter: Fighter, move: Support) -> Deed:
     at = "/gumshoe/support"
     require_option(play.settings.support_moves, "supportMoves", at)
     rating, needed = fighter.rating(ATHLETICS), figure(play, "supportRating")
@@ -53,7 +53,7 @@ def plan_support(play: Game, fighter: Fighter, move: Support) -> Deed:
     return deed
 
 
-def _run_risk(play: Game, fighter: Fighter, risk: Risk) -> None:
+def _run_risk(play: Play, fighter: Fighter, risk: Risk) -> None:
     reason = "to avoid harm"
     difficulty = difficulty_for(play, fighter, ATHLETICS, risk.difficulty or figure(play, "difficulty"))
     spend = choose_spend(play, fighter, ATHLETICS, difficulty, reason) if risk.spend is None else risk.spend
@@ -61,7 +61,7 @@ def _run_risk(play: Game, fighter: Fighter, risk: Risk) -> None:
         hazard(play, fighter, risk.damage, risk.fixed)
 
 
-def plan_flee(play: Game, fighter: Fighter, move: Flee) -> Deed:
+def plan_flee(play: Play, fighter: Fighter, move: Flee) -> Deed:
     require_points(fighter, ATHLETICS, move.spend, "this spend", "/gumshoe/flee/spend")
 
     def deed() -> None:
@@ -79,7 +79,7 @@ def plan_flee(play: Game, fighter: Fighter, move: Flee) -> Deed:
     return deed
 
 
-def _parting_blow(play: Game, runner: Fighter, foes: list[Fighter]) -> None:
+def _parting_blow(play: Play, runner: Fighter, foes: list[Fighter]) -> None:
     blows = [
         (foe, blow_of(play, foe, runner, arms))
         for foe in foes

@@ -6,7 +6,7 @@ from typing import Any
 from roundkeeper.engine.ruleset import Candidate, Cost
 from roundkeeper.rulesets.gumshoe.care import healing_rate, sheet_is_public, treatable
 from roundkeeper.rulesets.gumshoe.fighter import Fighter
-from roundkeeper.rulesets.gumshoe.game import ATHLETICS, MEDIC, Game, figure
+from roundkeeper.rulesets.gumshoe.game import ATHLETICS, MEDIC, Play, figure
 from roundkeeper.rulesets.gumshoe.gear import Arms, carried
 from roundkeeper.rulesets.gumshoe.overclocker import offer_for
 from roundkeeper.rulesets.gumshoe.pools import kind_of
@@ -17,7 +17,7 @@ MOST_LISTED = 5
 FEW_PAIRS = 12
 
 
-def moves(play: Game, fighter: Fighter) -> Iterator[Candidate]:
+def moves(play: Play, fighter: Fighter) -> Iterator[Candidate]:
     fighting = play.is_fighting(fighter)
     if fighting:
         foes = [foe for foe in play.foes(fighter) if play.sees(foe)]
@@ -63,7 +63,7 @@ def _spending(spend: int, ability: str) -> str:
     return f", spending {spend} {ability}" if spend else ""
 
 
-def _attacks(play: Game, fighter: Fighter, foe: Fighter, arms: Arms) -> Iterator[Candidate]:
+def _attacks(play: Play, fighter: Fighter, foe: Fighter, arms: Arms) -> Iterator[Candidate]:
     def attack(how: str, spend: int, block: dict[str, Any], more: list[Cost] | None = None) -> Candidate:
         command = {"attacker": fighter.id, "target": foe.id, "weapon": arms.id, "gumshoe": {"spend": spend, **block}}
         label = f"Attack {foe.name} with {arms.name}{how}{_spending(spend, arms.ability)}"
@@ -88,7 +88,7 @@ def _attacks(play: Game, fighter: Fighter, foe: Fighter, arms: Arms) -> Iterator
             yield attack(how, min(spends[-1], max(0, fair + shot.threshold)), {"calledShot": shot.id})
 
 
-def _stances(play: Game, fighter: Fighter, foes: list[Fighter]) -> Iterator[Candidate]:
+def _stances(play: Play, fighter: Fighter, foes: list[Fighter]) -> Iterator[Candidate]:
     for level in _levels(figure(play, "defensiveMost")):
         theirs = level * figure(play, "defensiveFactor")
         yield Candidate(
@@ -112,7 +112,7 @@ def _stances(play: Game, fighter: Fighter, foes: list[Fighter]) -> Iterator[Cand
             yield _act(fighter, label, "activate", {"viroware": ware.id, "foe": foe.id}, uses, 1)
 
 
-def _supports(play: Game, fighter: Fighter, foes: list[Fighter]) -> Iterator[Candidate]:
+def _supports(play: Play, fighter: Fighter, foes: list[Fighter]) -> Iterator[Candidate]:
     if not play.settings.support_moves or fighter.rating(ATHLETICS) < figure(play, "supportRating"):
         return
     allies = [ally for ally in play.allies(fighter) if play.sees(ally)]
@@ -125,7 +125,7 @@ def _supports(play: Game, fighter: Fighter, foes: list[Fighter]) -> Iterator[Can
                 yield _act(fighter, label, "support", fields, ATHLETICS, spend)
 
 
-def _first_aid(play: Game, medic: Fighter) -> Iterator[Candidate]:
+def _first_aid(play: Play, medic: Fighter) -> Iterator[Candidate]:
     side = play.fight.side_of(medic.id) if play.is_fighting(medic) else None
     for patient in play.state.characters:
         if not play.sees(patient):
@@ -143,7 +143,7 @@ def _first_aid(play: Game, medic: Fighter) -> Iterator[Candidate]:
                 yield _act(medic, label, "heal", {"patient": patient.id, "points": points}, MEDIC, points)
 
 
-def _abilities(play: Game, fighter: Fighter, fighting: bool) -> Iterator[Candidate]:
+def _abilities(play: Play, fighter: Fighter, fighting: bool) -> Iterator[Candidate]:
     for ability in fighter.abilities:
         name = ability.name
         if kind_of(play, fighter, name) != "general":

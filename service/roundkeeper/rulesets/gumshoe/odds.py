@@ -11,7 +11,7 @@ from roundkeeper.rulesets.gumshoe.aim import PLAIN, Aim, blow_of, take_aim
 from roundkeeper.rulesets.gumshoe.blocks import AttackBlock
 from roundkeeper.rulesets.gumshoe.checks import sum_of
 from roundkeeper.rulesets.gumshoe.fighter import Fighter
-from roundkeeper.rulesets.gumshoe.game import Game
+from roundkeeper.rulesets.gumshoe.game import Play
 from roundkeeper.rulesets.gumshoe.gear import wielded
 from roundkeeper.rulesets.gumshoe.overclocker import intent, offer_for
 from roundkeeper.rulesets.gumshoe.wounds import consciousness_difficulty, must_roll, standing_strain
@@ -22,7 +22,7 @@ MOST_SPENDS = 100
 
 
 def attack_odds(
-    play: Game, attacker: Fighter, target: Fighter, command: Attack, block: AttackBlock | None
+    play: Play, attacker: Fighter, target: Fighter, command: Attack, block: AttackBlock | None
 ) -> AttackOdds:
     block = block or PLAIN
     aim = take_aim(play, attacker, target, wielded(play, attacker, command.weapon), block)
@@ -50,7 +50,7 @@ def attack_odds(
 Effect = tuple[Counter[int], int]
 
 
-def _effects(play: Game, attacker: Fighter, target: Fighter, aim: Aim, block: AttackBlock) -> dict[Outcome, Effect]:
+def _effects(play: Play, attacker: Fighter, target: Fighter, aim: Aim, block: AttackBlock) -> dict[Outcome, Effect]:
     harmless = Counter({0: 36})
     effects: dict[Outcome, Effect] = {"miss": (harmless, 0), "fumble": (harmless, 0)}
     if aim.stuns:
@@ -67,7 +67,7 @@ def _effects(play: Game, attacker: Fighter, target: Fighter, aim: Aim, block: At
     return effects
 
 
-def _drops(play: Game, target: Fighter, damage: int) -> int:
+def _drops(play: Play, target: Fighter, damage: int) -> int:
     """On how many faces of the Consciousness die this much damage puts the target down."""
     health = target.current_health - damage
     if target.drops_at(health):

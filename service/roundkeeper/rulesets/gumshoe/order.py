@@ -7,7 +7,7 @@ from roundkeeper.refusals import InvalidInput
 from roundkeeper.rulesets.gumshoe.blocks import JoinBlock, StartBlock
 from roundkeeper.rulesets.gumshoe.events import OrderSet, SupportLost, TurnPassed
 from roundkeeper.rulesets.gumshoe.fighter import USUAL_COVER, Fighter, Opening, is_player
-from roundkeeper.rulesets.gumshoe.game import SCUFFLING, Game
+from roundkeeper.rulesets.gumshoe.game import SCUFFLING, Play
 from roundkeeper.rulesets.gumshoe.gear import carried
 from roundkeeper.rulesets.gumshoe.story import ConditionGained
 from roundkeeper.rulesets.gumshoe.tables import pick
@@ -16,7 +16,7 @@ from roundkeeper.rulesets.gumshoe.wounds import telling_injuries
 Groups = list[list[str]]
 
 
-def start_fight(play: Game, first: str | None, block: StartBlock | None) -> None:
+def start_fight(play: Play, first: str | None, block: StartBlock | None) -> None:
     block = block or StartBlock()
     fighters = play.combatants()
     ability = _fight_ability(play, fighters, block.ability)
@@ -42,7 +42,7 @@ def start_fight(play: Game, first: str | None, block: StartBlock | None) -> None
     play.emit(OrderSet(lineup=[id for group in play.board.order for id in group], cause=cause))
 
 
-def _fight_ability(play: Game, fighters: list[Fighter], name: str | None) -> str:
+def _fight_ability(play: Play, fighters: list[Fighter], name: str | None) -> str:
     if name is None:
         return SCUFFLING
     known = {ability.name.casefold(): ability.name for fighter in fighters for ability in fighter.abilities}
@@ -52,7 +52,7 @@ def _fight_ability(play: Game, fighters: list[Fighter], name: str | None) -> str
     return known[name.casefold()]
 
 
-def _by_sides(play: Game, ability: str, first: str | None) -> Groups:
+def _by_sides(play: Play, ability: str, first: str | None) -> Groups:
     sides = play.fight.sides
     players = next((side.id for side in sides if any(is_player(play.cast[id]) for id in side.members)), None)
     best = {side.id: max((each.rating(ability) for each in play.standing(side.members)), default=0) for side in sides}
@@ -60,7 +60,7 @@ def _by_sides(play: Game, ability: str, first: str | None) -> Groups:
     return [list(side.members) for side in ranked]
 
 
-def _by_pools(play: Game, ability: str, first: str | None) -> Groups:
+def _by_pools(play: Play, ability: str, first: str | None) -> Groups:
     ranked = sorted(
         play.combatants(),
         key=lambda each: (play.side(each) != first, -each.pool(ability), -each.rating(ability), not is_player(each)),
@@ -82,7 +82,7 @@ def put_first(groups: Groups, ids: list[str]) -> Groups:
     return [[id] for id in ids] + _without(groups, ids)
 
 
-def check_order(play: Game, ids: list[str]) -> None:
+def check_order(play: Play, ids: list[str]) -> None:
     fighters = {fighter.id: fighter for fighter in play.combatants()}
     for index, id in enumerate(ids):
         pick(fighters, id, "combatant", f"/gumshoe/order/{index}")
@@ -90,7 +90,7 @@ def check_order(play: Game, ids: list[str]) -> None:
             raise InvalidInput(f"{quoted(id)} is in the order twice.", f"/gumshoe/order/{index}")
 
 
-def _enter(play: Game, fighters: list[Fighter], block: JoinBlock) -> None:
+def _enter(play: Play, fighters: list[Fighter], block: JoinBlock) -> None:
     arriving = {fighter.id: fighter for fighter in fighters}
     named = {side.id: [arriving[id] for id in side.members if id in arriving] for side in play.fight.sides}
     named |= {fighter.id: [fighter] for fighter in fighters}
@@ -106,11 +106,11 @@ def _enter(play: Game, fighters: list[Fighter], block: JoinBlock) -> None:
             play.emit(ConditionGained(character=fighter.id, condition="surprised"))
 
 
-def turn_order(play: Game) -> Groups:
+def turn_order(play: Play) -> Groups:
     return _put_last(play.board.order, [fighter.id for fighter in play.combatants() if fighter.surprised])
 
 
-def join_fight(play: Game, newcomers: list[Fighter], block: JoinBlock | None) -> None:
+def join_fight(play: Play, newcomers: list[Fighter], block: JoinBlock | None) -> None:
     _enter(play, newcomers, block or JoinBlock())
     ids = [fighter.id for fighter in newcomers]
     groups = [[id] for id in ids] if play.settings.order == "pools" else [ids]
@@ -118,7 +118,7 @@ def join_fight(play: Game, newcomers: list[Fighter], block: JoinBlock | None) ->
     play.fight.order += _put_last(groups, [fighter.id for fighter in newcomers if fighter.surprised])
 
 
-def leave_fight(play: Game, fighter: Fighter) -> None:
+def leave_fight(play: Play, fighter: Fighter) -> None:
     play.board.order = _without(play.board.order, [fighter.id])
     _stand_down(play, fighter)
     for other in play.combatants():
@@ -127,20 +127,20 @@ def leave_fight(play: Game, fighter: Fighter) -> None:
             other.stance.foe = None
 
 
-def end_fight(play: Game) -> None:
+def end_fight(play: Play) -> None:
     play.board.order = []
     for fighter in play.combatants():
         if fighter.creature is None:
             _stand_down(play, fighter)
 
 
-def _stand_down(play: Game, fighter: Fighter) -> None:
+def _stand_down(play: Play, fighter: Fighter) -> None:
     with telling_injuries(play, fighter):
         fighter.stuns, fighter.fled, fighter.surprised = 0, False, False
         fighter.cover, fighter.stance, fighter.openings = USUAL_COVER, None, []
 
 
-def maintenance(play: Game) -> None:
+def maintenance(play: Play) -> None:
     round = play.fight.round
     for fighter in play.combatants():
         fighter.surprised = False
@@ -149,7 +149,7 @@ def maintenance(play: Game) -> None:
             fighter.openings = [opening for opening in fighter.openings if opening.last_round > round]
 
 
-def use_action(play: Game, fighter: Fighter, supported_against: str | None = None) -> None:
+def use_action(play: Play, fighter: Fighter, supported_against: str | None = None) -> None:
     """An action ends the turn, and with it every opening that it did not use."""
     if play.is_fighting(fighter):
         _lose(play, fighter, [opening for opening in fighter.openings if opening.foe != supported_against])
@@ -157,12 +157,12 @@ def use_action(play: Game, fighter: Fighter, supported_against: str | None = Non
         play.end_turn()
 
 
-def _lose(play: Game, fighter: Fighter, openings: list[Opening]) -> None:
+def _lose(play: Play, fighter: Fighter, openings: list[Opening]) -> None:
     for opening in openings:
         play.emit(SupportLost(character=fighter.id, foe=opening.foe, amount=opening.bonus))
 
 
-def plan_end_turn(play: Game, fighter: Fighter, move: NoDetails) -> Deed:
+def plan_end_turn(play: Play, fighter: Fighter, move: NoDetails) -> Deed:
     def deed() -> None:
         play.emit(TurnPassed(character=fighter.id))
         play.end_turn()

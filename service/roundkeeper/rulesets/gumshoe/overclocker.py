@@ -7,7 +7,7 @@ from roundkeeper.refusals import IllegalMove
 from roundkeeper.rulesets.gumshoe.aim import may_score_criticals
 from roundkeeper.rulesets.gumshoe.blocks import AnswerBlock, AttackBlock
 from roundkeeper.rulesets.gumshoe.fighter import Ability, Fighter, Viroware
-from roundkeeper.rulesets.gumshoe.game import Game, require_option
+from roundkeeper.rulesets.gumshoe.game import Play, require_option
 from roundkeeper.rulesets.gumshoe.pools import kind_of, require_points
 from roundkeeper.rulesets.gumshoe.questions import Overclock, takes_no_block
 
@@ -22,7 +22,7 @@ class Offer(NamedTuple):
     pools: list[Ability]
 
 
-def offer_for(play: Game, fighter: Fighter) -> Offer | None:
+def offer_for(play: Play, fighter: Fighter) -> Offer | None:
     """The critical that the fighter could buy now."""
     if not fighter.viroware or fighter.is_hurt or not may_score_criticals(play, fighter):
         return None
@@ -36,7 +36,7 @@ def offer_for(play: Game, fighter: Fighter) -> Offer | None:
     return None
 
 
-def require_offer(play: Game, fighter: Fighter) -> None:
+def require_offer(play: Play, fighter: Fighter) -> None:
     pointer = "/gumshoe/overclock"
     require_option(play.settings.critical_hits, "criticalHits", pointer)
     if offer_for(play, fighter):
@@ -60,7 +60,7 @@ def intent(fighter: Fighter, block: AttackBlock) -> str:
 
 
 def buy_critical(
-    play: Game, attacker: Fighter, target: Fighter, face: int, block: AttackBlock
+    play: Play, attacker: Fighter, target: Fighter, face: int, block: AttackBlock
 ) -> list[tuple[str, int]] | None:
     """The points due from each pool, or None if the hit stays a hit."""
     offer = offer_for(play, attacker)

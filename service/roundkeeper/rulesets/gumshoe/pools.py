@@ -3,12 +3,12 @@
 from roundkeeper.reading import quoted, suggest
 from roundkeeper.refusals import IllegalMove, InvalidInput
 from roundkeeper.rulesets.gumshoe.fighter import Fighter, is_down
-from roundkeeper.rulesets.gumshoe.game import Game
+from roundkeeper.rulesets.gumshoe.game import Play
 from roundkeeper.rulesets.gumshoe.sheet import AbilityKind
 from roundkeeper.rulesets.gumshoe.story import Spent
 
 
-def kind_of(play: Game, fighter: Fighter, name: str) -> AbilityKind:
+def kind_of(play: Play, fighter: Fighter, name: str) -> AbilityKind:
     own = fighter.ability(name)
     if own and own.kind:
         return own.kind
@@ -16,7 +16,7 @@ def kind_of(play: Game, fighter: Fighter, name: str) -> AbilityKind:
     return row.kind if row else "general"
 
 
-def known_ability(play: Game, fighter: Fighter, name: str, pointer: str) -> str:
+def known_ability(play: Play, fighter: Fighter, name: str, pointer: str) -> str:
     """The proper spelling of an ability that is on the sheet or in the table."""
     rows = play.tables.book.abilities
     if found := fighter.ability(name) or rows.get(name.casefold()):
@@ -25,7 +25,7 @@ def known_ability(play: Game, fighter: Fighter, name: str, pointer: str) -> str:
     raise InvalidInput(f"{fighter.name} has no ability {quoted(name)}. {suggest(name, known)}", pointer)
 
 
-def general_ability(play: Game, fighter: Fighter, name: str, pointer: str) -> str:
+def general_ability(play: Play, fighter: Fighter, name: str, pointer: str) -> str:
     name = known_ability(play, fighter, name, pointer)
     if kind_of(play, fighter, name) != "general":
         raise IllegalMove(f"{name} is investigative: it is spent with the `spend` move, never rolled.", pointer)
@@ -43,7 +43,7 @@ def require_points(fighter: Fighter, ability: str, points: int, what: str, point
         raise IllegalMove(f"{fighter.name} has {fighter.pool(ability)} {ability}; {what} takes {points}.", pointer)
 
 
-def deduct(play: Game, fighter: Fighter, name: str, points: int, reason: str) -> Spent | None:
+def deduct(play: Play, fighter: Fighter, name: str, points: int, reason: str) -> Spent | None:
     """Takes the points, and returns the event for the caller to emit in its place."""
     if not points:
         return None
@@ -54,6 +54,6 @@ def deduct(play: Game, fighter: Fighter, name: str, points: int, reason: str) ->
     return Spent(character=fighter.id, ability=ability.name, amount=points, pool_left=ability.pool, reason=reason)
 
 
-def pay(play: Game, fighter: Fighter, name: str, points: int, reason: str) -> None:
+def pay(play: Play, fighter: Fighter, name: str, points: int, reason: str) -> None:
     if spent := deduct(play, fighter, name, points, reason):
         play.emit(spent)

@@ -7,7 +7,7 @@ from roundkeeper.rulesets.gumshoe.acts import Activate, Reckless
 from roundkeeper.rulesets.gumshoe.blocks import DefendBlock
 from roundkeeper.rulesets.gumshoe.events import StanceTaken
 from roundkeeper.rulesets.gumshoe.fighter import Fighter, Stance
-from roundkeeper.rulesets.gumshoe.game import ATHLETICS, Game, figure, require_option
+from roundkeeper.rulesets.gumshoe.game import ATHLETICS, Play, figure, require_option
 from roundkeeper.rulesets.gumshoe.pools import pay, require_points
 from roundkeeper.rulesets.gumshoe.story import ConditionGained, ConditionLost
 from roundkeeper.rulesets.gumshoe.tables import pick
@@ -15,13 +15,13 @@ from roundkeeper.rulesets.gumshoe.tables import pick
 _CALLED = {"defensive": "defensive mode", "reckless": "a reckless attack"}
 
 
-def stance_on_turn(play: Game, fighter: Fighter) -> Stance | None:
+def stance_on_turn(play: Play, fighter: Fighter) -> Stance | None:
     """The stance in force for the fighter's action. Plans run before the turn starts and ends last round's."""
     stance = fighter.stance
     return stance if stance and (stance.viroware or play.fight.begun == fighter.id) else None
 
 
-def start_turn(play: Game, fighter: Fighter) -> None:
+def start_turn(play: Play, fighter: Fighter) -> None:
     if fighter.stance and not fighter.stance.viroware:
         play.emit(ConditionLost(character=fighter.id, condition=fighter.stance.kind))
         fighter.stance = None
@@ -37,20 +37,20 @@ def own_change(fighter: Fighter, stance: Stance) -> Term:
     return _term(fighter, stance, stance.kind, 1 if stance.kind == "defensive" else -1)
 
 
-def foe_change(play: Game, fighter: Fighter, stance: Stance) -> Term:
+def foe_change(play: Play, fighter: Fighter, stance: Stance) -> Term:
     """To the Hit Threshold of the holder's targets, or of the one chosen foe."""
     factor = figure(play, "defensiveFactor") if stance.kind == "defensive" else -1
     return _term(fighter, stance, f"attacker {stance.kind}", factor)
 
 
-def opponent(play: Game, fighter: Fighter, id: str, pointer: str) -> Fighter:
+def opponent(play: Play, fighter: Fighter, id: str, pointer: str) -> Fighter:
     foe = play.combatant(id, pointer)
     if play.side(foe) == play.side(fighter):
         raise IllegalMove(f"{foe.name} is on {fighter.name}'s own side. Name a foe.", pointer)
     return foe
 
 
-def _require_free(play: Game, fighter: Fighter, pointer: str) -> None:
+def _require_free(play: Play, fighter: Fighter, pointer: str) -> None:
     if held := stance_on_turn(play, fighter):
         until = "for the rest of the fight" if held.viroware else "until their next turn"
         raise IllegalMove(f"{fighter.name} holds {_CALLED[held.kind]} {until}, and cannot take another.", pointer)
@@ -61,7 +61,7 @@ def _require_level(level: int, most: int, kind: str, pointer: str) -> None:
         raise IllegalMove(f"The level of {_CALLED[kind]} is at most {most}, not {level}.", pointer)
 
 
-def take_stance(play: Game, fighter: Fighter, stance: Stance, cost: int) -> None:
+def take_stance(play: Play, fighter: Fighter, stance: Stance, cost: int) -> None:
     fighter.stance = stance
     pay(play, fighter, ATHLETICS, cost, f"on {_CALLED[stance.kind]}")
     play.emit(
@@ -77,7 +77,7 @@ def take_stance(play: Game, fighter: Fighter, stance: Stance, cost: int) -> None
     )
 
 
-def plan_defend(play: Game, fighter: Fighter, block: DefendBlock | None) -> Deed:
+def plan_defend(play: Play, fighter: Fighter, block: DefendBlock | None) -> Deed:
     level, pointer = (block.level, "/gumshoe/level") if block else (1, "/defender")
     require_option(play.settings.defensive_mode, "defensiveMode", "/defender")
     _require_free(play, fighter, "/defender")
@@ -87,7 +87,7 @@ def plan_defend(play: Game, fighter: Fighter, block: DefendBlock | None) -> Deed
     return lambda: take_stance(play, fighter, Stance(kind="defensive", level=level), cost)
 
 
-def reckless_stance(play: Game, fighter: Fighter, foe: Fighter, level: int, pointer: str) -> Stance:
+def reckless_stance(play: Play, fighter: Fighter, foe: Fighter, level: int, pointer: str) -> Stance:
     """The stance that the fighter could take now, or a refusal."""
     require_option(play.settings.reckless_attacks, "recklessAttacks", pointer)
     _require_free(play, fighter, pointer)
@@ -96,13 +96,13 @@ def reckless_stance(play: Game, fighter: Fighter, foe: Fighter, level: int, poin
     return Stance(kind="reckless", level=level, foe=foe.id)
 
 
-def plan_reckless(play: Game, fighter: Fighter, move: Reckless) -> Deed:
+def plan_reckless(play: Play, fighter: Fighter, move: Reckless) -> Deed:
     foe = opponent(play, fighter, move.foe, "/gumshoe/reckless/foe")
     stance = reckless_stance(play, fighter, foe, move.level, "/gumshoe/reckless")
     return lambda: take_stance(play, fighter, stance, figure(play, "recklessCost"))
 
 
-def plan_activate(play: Game, fighter: Fighter, move: Activate) -> Deed:
+def plan_activate(play: Play, fighter: Fighter, move: Activate) -> Deed:
     pointer, foe_pointer = "/gumshoe/activate/viroware", "/gumshoe/activate/foe"
     ware = pick({ware.id: ware for ware in fighter.viroware}, move.viroware, "installed viroware", pointer)
     row = play.tables.book.viroware[ware.id]

@@ -8,7 +8,7 @@ from roundkeeper.refusals import IllegalMove, InvalidInput
 from roundkeeper.rulesets.gumshoe.acts import AbilityTest, Contest, Investigate
 from roundkeeper.rulesets.gumshoe.checks import choose_spend, difficulty_for, roll_test, stated
 from roundkeeper.rulesets.gumshoe.fighter import Fighter
-from roundkeeper.rulesets.gumshoe.game import Game, figure
+from roundkeeper.rulesets.gumshoe.game import Play, figure
 from roundkeeper.rulesets.gumshoe.order import use_action
 from roundkeeper.rulesets.gumshoe.pools import (
     general_ability,
@@ -24,7 +24,7 @@ from roundkeeper.rulesets.gumshoe.story import ContestDecided
 LONGEST_CONTEST = 100
 
 
-def _partner(play: Game, id: str, taken: list[str], pointer: str) -> Fighter:
+def _partner(play: Play, id: str, taken: list[str], pointer: str) -> Fighter:
     """Someone else whose points a move may spend. `taken` gathers those already in it."""
     partner = play.character(id, pointer)
     play.require_control(partner, pointer)
@@ -35,7 +35,7 @@ def _partner(play: Game, id: str, taken: list[str], pointer: str) -> Fighter:
     return partner
 
 
-def _plan_test(play: Game, fighter: Fighter, move: AbilityTest, at: str) -> Deed:
+def _plan_test(play: Play, fighter: Fighter, move: AbilityTest, at: str) -> Deed:
     require_able(fighter, "/actor")
     ability = general_ability(play, fighter, move.ability, f"{at}/ability")
     base = stated(play, move.difficulty, figure(play, "difficulty"), f"{at}/difficulty")
@@ -64,7 +64,7 @@ def _plan_test(play: Game, fighter: Fighter, move: AbilityTest, at: str) -> Deed
     return deed
 
 
-def plan_test(play: Game, fighter: Fighter, move: AbilityTest) -> Deed:
+def plan_test(play: Play, fighter: Fighter, move: AbilityTest) -> Deed:
     test = _plan_test(play, fighter, move, "/gumshoe/test")
 
     def deed() -> None:
@@ -74,7 +74,7 @@ def plan_test(play: Game, fighter: Fighter, move: AbilityTest) -> Deed:
     return deed
 
 
-def plan_free_test(play: Game, fighter: Fighter | None, move: AbilityTest) -> Deed:
+def plan_free_test(play: Play, fighter: Fighter | None, move: AbilityTest) -> Deed:
     if fighter is None:
         raise InvalidInput("freeTest needs an actor: the character who makes the test.", "/actor")
     return _plan_test(play, fighter, move, "/gumshoe/freeTest")
@@ -86,7 +86,7 @@ class _Contender(NamedTuple):
     difficulty: int
     spends: list[int]
 
-    def holds_on(self, play: Game, turn: int) -> bool:
+    def holds_on(self, play: Play, turn: int) -> bool:
         fighter, ability, reason = self.fighter, self.ability, "in the contest"
         difficulty = difficulty_for(play, fighter, ability, self.difficulty)
         told = turn < len(self.spends)
@@ -94,7 +94,7 @@ class _Contender(NamedTuple):
         return roll_test(play, fighter, ability, spend, difficulty, reason) >= 0
 
 
-def plan_contest(play: Game, fighter: Fighter, move: Contest) -> Deed:
+def plan_contest(play: Play, fighter: Fighter, move: Contest) -> Deed:
     at = "/gumshoe/contest"
     require_able(fighter, "/actor")
     rival = _partner(play, move.opponent, [fighter.id], f"{at}/opponent")
@@ -117,7 +117,7 @@ def plan_contest(play: Game, fighter: Fighter, move: Contest) -> Deed:
     return deed
 
 
-def _contend(play: Game, first: _Contender, second: _Contender) -> ContestDecided:
+def _contend(play: Play, first: _Contender, second: _Contender) -> ContestDecided:
     for turn in range(LONGEST_CONTEST):
         for one, other in ((first, second), (second, first)):
             if not one.holds_on(play, turn):
@@ -125,7 +125,7 @@ def _contend(play: Game, first: _Contender, second: _Contender) -> ContestDecide
     return ContestDecided(character=first.fighter.id, opponent=second.fighter.id, stalemate=True)
 
 
-def plan_spend(play: Game, fighter: Fighter, move: Investigate) -> Deed:
+def plan_spend(play: Play, fighter: Fighter, move: Investigate) -> Deed:
     at = "/gumshoe/spend"
     require_able(fighter, "/actor")
     ability = known_ability(play, fighter, move.ability, f"{at}/ability")

@@ -7,13 +7,13 @@ from roundkeeper.engine.working import Score, Term
 from roundkeeper.rulesets.gumshoe.checks import surprise
 from roundkeeper.rulesets.gumshoe.events import StunTaken, Wounded
 from roundkeeper.rulesets.gumshoe.fighter import DEAD, SERIOUSLY_WOUNDED, Fighter, injuries
-from roundkeeper.rulesets.gumshoe.game import Game
+from roundkeeper.rulesets.gumshoe.game import Play
 from roundkeeper.rulesets.gumshoe.questions import Strain, helpful_spends, points_of, takes_no_block
 from roundkeeper.rulesets.gumshoe.story import ConditionGained, ConditionLost, HazardRolled, HealthChanged, Tested
 
 
 @contextmanager
-def telling_injuries(play: Game, fighter: Fighter) -> Iterator[None]:
+def telling_injuries(play: Play, fighter: Fighter) -> Iterator[None]:
     """Announces the injuries that begin or end inside it. One that gives way to a worse one ends unsaid."""
     before, health = injuries(fighter), fighter.current_health
     yield
@@ -29,14 +29,14 @@ def telling_injuries(play: Game, fighter: Fighter) -> Iterator[None]:
             play.emit(ConditionGained(character=fighter.id, condition=injury))
 
 
-def change_health(play: Game, fighter: Fighter, amount: int, cause: str) -> None:
+def change_health(play: Play, fighter: Fighter, amount: int, cause: str) -> None:
     if amount:
         with telling_injuries(play, fighter):
             fighter.current_health += amount
             play.emit(HealthChanged(character=fighter.id, cause=cause, amount=amount, health=fighter.current_health))
 
 
-def wound(play: Game, fighter: Fighter, damage: int) -> None:
+def wound(play: Play, fighter: Fighter, damage: int) -> None:
     with telling_injuries(play, fighter):
         if damage:
             # Rest may have taken Health past the level before the last fight.
@@ -49,14 +49,14 @@ def wound(play: Game, fighter: Fighter, damage: int) -> None:
         _stay_conscious(play, fighter)
 
 
-def stun(play: Game, fighter: Fighter, count: int) -> None:
+def stun(play: Play, fighter: Fighter, count: int) -> None:
     with telling_injuries(play, fighter):
         fighter.stuns += count
         needed = fighter.stuns_to_down
         play.emit(StunTaken(character=fighter.id, amount=count, stuns=fighter.stuns, stuns_to_down=needed))
 
 
-def hazard(play: Game, fighter: Fighter, damage: int, fixed: bool) -> None:
+def hazard(play: Play, fighter: Fighter, damage: int, fixed: bool) -> None:
     if not fixed:
         face = play.roll(6, by=fighter, purpose="damage")
         modifier = [Term(label="hazard", value=damage)] if damage else []
@@ -71,7 +71,7 @@ def must_roll(fighter: Fighter, health: int) -> bool:
     return DEAD < health < 0 and fighter.role != "minor" and not fighter.unconscious
 
 
-def consciousness_difficulty(play: Game, fighter: Fighter, health: int) -> Score:
+def consciousness_difficulty(play: Play, fighter: Fighter, health: int) -> Score:
     return Score.of([Term(label="Health below 0", value=-health, of=fighter.id), *surprise(play, fighter)])
 
 
@@ -82,7 +82,7 @@ def standing_strain(fighter: Fighter, health: int, difficulty: int) -> int:
     return max(helpful_spends(difficulty, health - SERIOUSLY_WOUNDED - 1), default=0)
 
 
-def _stay_conscious(play: Game, fighter: Fighter) -> None:
+def _stay_conscious(play: Play, fighter: Fighter) -> None:
     health = fighter.current_health
     difficulty = consciousness_difficulty(play, fighter, health)
     strain = standing_strain(fighter, health, difficulty.value)

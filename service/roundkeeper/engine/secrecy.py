@@ -26,7 +26,7 @@ class Secrets(NamedTuple):
         return Veil(frozenset(self.hidden).difference(own), frozenset(self.closed).difference(own))
 
 
-class Cover(Output):
+class Secrecy(Output):
     # Hidden before or after the command, and those of them who are no longer.
     hidden: list[str]
     revealed: list[str]
@@ -38,12 +38,12 @@ class Cover(Output):
     asking: Asking | None
 
 
-def cover_of(
+def secrecy_of(
     before: Secrets, play: AnyPlay, names: dict[str, str], actor: str | None, secret: bool, asking: Asking | None
-) -> Cover:
+) -> Secrecy:
     after = Secrets.of(play)
     revealed = [id for id in before.hidden if id not in after.hidden]
-    return Cover(
+    return Secrecy(
         hidden=after.hidden + revealed,
         revealed=revealed,
         closed=after.closed if after.closed == before.closed else list(dict.fromkeys(before.closed + after.closed)),
