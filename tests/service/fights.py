@@ -1,5 +1,7 @@
 """Set-ups that the service's tests share."""
 
+from tests.calling import Refused
+
 
 def investigator(id="nadia", **sheet):
     abilities = [{"name": "Scuffling", "rating": 8}, {"name": "Athletics", "rating": 8, "pool": 6}]
@@ -53,19 +55,29 @@ CRITICAL = PUNCH | {"weapon": "fists", "gumshoe": {"spend": 3}, "dice": dice(att
 PROVOKE = {"endRound": {"dice": dice(action=[1])}}
 
 
-def next_command(now, ruleset):
-    """How a client that knows only attack, defend and endRound goes on from a result."""
-    prompt, tracker = now["prompt"], now["tracker"]
-    if prompt:
-        return {"defend": {"defender": prompt["for"]}}
+def _attacks(now, ruleset):
+    """One at each standing foe of whoever is to move."""
+    tracker = now["tracker"]
     has_just_attacked = ruleset == "carnage" and now.get("operation") == "attack"
     if has_just_attacked or not tracker["turn"]:
-        return {"endRound": {}}
+        return []
     attacker = next(line for line in tracker["combatants"] if line["id"] == tracker["turn"][0])
-    if {"dazed", "stunned"} & {condition.lower().split()[0] for condition in attacker["conditions"]}:
-        return {"endRound": {}}
-    target = next(line for line in tracker["combatants"] if line["side"] != attacker["side"] and not line["down"])
-    return {"attack": {"attacker": attacker["id"], "target": target["id"]}}
+    foes = [line for line in tracker["combatants"] if line["side"] != attacker["side"] and not line["down"]]
+    return [{"attack": {"attacker": attacker["id"], "target": foe["id"]}} for foe in foes]
+
+
+def move_on(campaign, now, ruleset):
+    """The next result, for a client that knows only attack, defend and endRound."""
+    if now["prompt"]:
+        return campaign.send({"defend": {"defender": now["prompt"]["for"]}})
+    for attack in _attacks(now, ruleset):
+        try:
+            return campaign.send(attack)
+        except Refused as refusal:
+            # A condition may rule out this foe, or any attack.
+            if refusal.problem["code"] != "illegalMove":
+                raise
+    return campaign.send({"endRound": {}})
 
 
 def fight_on(campaign):
@@ -73,6 +85,6 @@ def fight_on(campaign):
     now = campaign.campaign()
     ruleset, results = now["ruleset"], []
     while not now["tracker"]["over"]:
-        now = campaign.send(next_command(now, ruleset))
+        now = move_on(campaign, now, ruleset)
         results.append(now)
     return results

@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 
 from tests.calling import Refused, refused
-from tests.service.fights import PUNCH, SCUFFLE, dice, gladiator, guard, investigator, next_command, start
+from tests.service.fights import PUNCH, SCUFFLE, dice, gladiator, guard, investigator, move_on, start
 from tests.service.following import follow
 
 SEED = "marker-seed"
@@ -76,7 +76,7 @@ def test_no_marker_reaches_a_player_or_a_spectator(api, ruleset):
     campaign.adjust({"character": "foe", ruleset: {"currentHealth": 7800}, "reason": "the lurker"})
     player, now = campaign.as_("player", hero), campaign.campaign()
     while now["tracker"]["round"] < 3 or (ruleset == "carnage" and not now["prompt"]):
-        now = player.send(next_command(now, ruleset))
+        now = move_on(player, now, ruleset)
         assert not MARKER.search(json.dumps(now))
     told_to_gm = json.dumps(campaign.entries())
     assert {"7902" if ruleset == "gumshoe" else "7903", "7800", "Lurker"} <= set(MARKER.findall(told_to_gm))
