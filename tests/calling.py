@@ -1,6 +1,7 @@
 """Calls any operation by name, through either API, so that one test serves both."""
 
 import json
+import os
 from contextlib import contextmanager
 from functools import cache
 
@@ -9,6 +10,8 @@ import pytest
 from graphql import build_client_schema, get_introspection_query, get_named_type, is_interface_type, is_leaf_type
 
 from tests.serving import KEY
+
+SEED = os.environ.get("ROUNDKEEPER_TEST_SEED") or "test"
 
 
 class Refused(Exception):
@@ -53,11 +56,10 @@ class Api:
         credential = {"Authorization": f"Bearer {self.key}"} if self.key else {}
         return _http().request(method, self.url + path, headers=credential | (headers or {}), **options)
 
-    def create(self, ruleset, commands=(), **fields):
-        """A new campaign after these commands."""
-        campaign = Campaign(
-            self, self.call("createCampaign", None, {"name": "Test", "ruleset": ruleset} | fields)["id"]
-        )
+    def create(self, ruleset, commands=(), seed=SEED, **fields):
+        """A new campaign after these commands. With `seed=None` the service chooses the seed."""
+        order = without_top_nulls({"name": "Test", "ruleset": ruleset, "seed": seed}) | fields
+        campaign = Campaign(self, self.call("createCampaign", None, order)["id"])
         if commands:
             campaign.batch({"commands": list(commands)})
         return campaign

@@ -6,7 +6,7 @@ import pytest
 
 from roundkeeper.engine.digests import seed_hash
 from tests.calling import Rest, without_nulls
-from tests.service.fights import ARENA, CRITICAL, SCUFFLE, fight_on
+from tests.service.fights import ARENA, CRITICAL, SCUFFLE, dice, fight_on
 from tests.serving import ROOT, roundkeeper
 
 EXAMPLES = sorted((ROOT / "examples").glob("*.json"))
@@ -55,8 +55,20 @@ def test_three_operations_fight_to_a_winner_and_another_process_fights_the_same(
     assert essence(fight_on(Rest(replica.url).create(ruleset, setup, seed="a fair fight"))) == essence(results)
 
 
+def test_three_operations_finish_a_fight_whose_hero_is_goaded_by_the_second_foe(api):
+    # Each Horror slashes twice. Both sides fumble three times, and then an Insulting Cut goads Noa for four turns.
+    slashes = dice(action=[1] * 4, attack=[100, 100, 100, 11], defense=[100, 100, 100, 95])
+    cut = dice(location=[11], critical=[3], damage=[1, 1], durability=[8], effect=[4])
+    calm = dice(resolve=[12], momentum=[3])
+    results = fight_on(api.create("carnage", [*ARENA, {"endRound": {"dice": slashes + cut + calm}}]))
+    goading, attack = results[3:5]
+    assert not any(line["down"] for line in goading["tracker"]["combatants"])
+    assert attack["command"]["attack"]["target"] == "skeletal-horror-2"
+    assert results[-1]["tracker"]["winner"]
+
+
 def test_campaigns_with_no_seed_differ(api):
-    one, other = (api.create("gumshoe") for _ in range(2))
+    one, other = (api.create("gumshoe", seed=None) for _ in range(2))
     assert one.campaign()["seedHash"] != other.campaign()["seedHash"]
     assert one.roll({"formula": "20d100"})["roll"]["faces"] != other.roll({"formula": "20d100"})["roll"]["faces"]
 
