@@ -8,7 +8,7 @@ Stop it at any point and run it again with the same MATCH: it gets the same resu
 import sys
 from hashlib import sha256
 
-from roundkeeper_http import Json, Roundkeeper
+from roundkeeper_http import Json, Refused, Roundkeeper
 
 NOA = {
     "role": "player",
@@ -37,6 +37,21 @@ def next_move(last: Json) -> tuple[str, Json]:
     return "end-round", {}
 
 
+def play(service: Roundkeeper, path: str, last: Json) -> Json:
+    def send(operation: str, body: Json) -> Json:
+        version = last["version"]
+        return service.write(f"{path}/{operation}", body | {"expectedVersion": version}, f"after-{version}")
+
+    operation, body = next_move(last)
+    try:
+        return send(operation, body)
+    except Refused as refusal:
+        # A condition such as Dazed forbids the attack. On a second run, its key has gone to the round's end.
+        if operation != "attack" or refusal.problem["code"] not in ("illegalMove", "keyReused"):
+            raise
+        return send("end-round", {})
+
+
 def fight(service: Roundkeeper, match: str) -> Json:
     # The seed makes this example repeat. A real game leaves it out, and gets one that nobody can guess.
     campaign = {"name": "Arena", "ruleset": "carnage", "externalId": match, "seed": "arena"}
@@ -46,9 +61,7 @@ def fight(service: Roundkeeper, match: str) -> Json:
     # A command's key is scoped to its campaign, so it need only be unique there.
     result: Json = service.write(f"{path}/batch", {"commands": OPENING}, "opening")["results"][-1]
     while not result["tracker"]["over"]:
-        operation, body = next_move(result)
-        version = result["version"]
-        result = service.write(f"{path}/{operation}", body | {"expectedVersion": version}, f"after-{version}")
+        result = play(service, path, result)
         for event in result["events"]:
             print(event["text"])
     return result

@@ -11,6 +11,7 @@ from urllib.error import HTTPError
 import httpx
 import pytest
 
+from tests.calling import Campaign, Rest
 from tests.examples.proxy import proxy
 from tests.serving import KEY, ROOT, clean_environment
 
@@ -78,6 +79,17 @@ def test_a_backend_that_gave_up_halfway_goes_on_when_it_is_run_again(server, exa
     assert versions(server, "halfway") == [resumed["version"]] != [4]
 
 
+def test_a_stored_fight_goes_past_an_attack_that_a_condition_forbids_and_does_so_again(server, example, monkeypatch):
+    noa, start = example.stored.OPENING
+    daze = {"adjust": {"character": "noa", "carnage": {"addConditions": [{"condition": "dazed"}]}}}
+    monkeypatch.setattr(example.stored, "OPENING", [noa, daze, start])
+    first, again = (example.stored.fight(example.at(server.url), "dazed") for _ in range(2))
+    assert first["tracker"]["over"] and again == first
+    (campaign,) = Rest(server.url).call("campaigns", externalId="dazed")["campaigns"]
+    opened, moved = Campaign(Rest(server.url), campaign["id"]).entries()[2:4]
+    assert (opened["tracker"]["turn"], moved["operation"]) == (["noa"], "endRound")
+
+
 def test_retry_after_is_honored_and_other_failures_are_not_repeated(server, example):
     with proxy(server.url, lambda number: [429, 503, 500][number]) as (url, _), pytest.raises(HTTPError, match="500"):
         example.at(url).resolve({"ruleset": "gumshoe"})
@@ -97,7 +109,7 @@ def test_a_game_goes_on_from_its_saved_snapshot_as_if_it_were_one_scenario(serve
 def test_of_two_moves_at_once_only_the_first_is_saved(server, example, database):
     service = example.at(server.url)
     games = example.own.Games(service, database)
-    games.start("game", {"ruleset": "gumshoe", "commands": example.own.OPENING})
+    games.start("game", {"ruleset": "gumshoe", "seed": "two", "commands": example.own.OPENING})
 
     def overtaken(scenario):
         games.play("game", {"roll": {"formula": "1d6"}})
