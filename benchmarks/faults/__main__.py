@@ -9,7 +9,7 @@ QUICK_SECONDS = 1.0
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--short", action="store_true", help="each fault once, with fewer commands, as the tests run it")
-parser.add_argument("--seed", type=int, default=1, help="for the clients' choices")
+parser.add_argument("--seed", type=int, default=1, help="for the dice and the clients' choices")
 options = parser.parse_args()
 
 report = run_trial(SHORT if options.short else FULL, options.seed, say=lambda line: print(line, flush=True))

@@ -37,7 +37,7 @@ def run_trial(plan: Plan, seed: int, say: Callable[[str], None] = lambda line: N
     with ExitStack() as stack:
         stage = _set_stage(stack, plan)
         report, urls = stage.report, [replica.url for replica in stage.replicas]
-        _open_campaigns(stage, plan, Writer("host", urls, report))
+        _open_campaigns(stage, plan, seed, Writer("host", urls, report))
         followers = [Follower(campaign, urls) for campaign in stage.campaigns[:2]]
         stop_writing, stop_following = threading.Event(), threading.Event()
         threads = stack.enter_context(ThreadPoolExecutor(plan.writers + len(followers)))
@@ -75,10 +75,11 @@ def _set_stage(stack: ExitStack, plan: Plan) -> Stage:
     return Stage(postgres, redis, replicas, [], stack.enter_context(connect()), Report(), plan.commands)
 
 
-def _open_campaigns(stage: Stage, plan: Plan, host: Writer) -> None:
+def _open_campaigns(stage: Stage, plan: Plan, seed: int, host: Writer) -> None:
     for number in range(plan.campaigns):
         ruleset = RULESETS[number % len(RULESETS)]
-        made = stage.http.post(f"{stage.replicas[0].url}/v1/campaigns", json={"name": "Faults", "ruleset": ruleset})
+        order = {"name": "Faults", "ruleset": ruleset, "seed": f"{seed}-{number}"}
+        made = stage.http.post(f"{stage.replicas[0].url}/v1/campaigns", json=order)
         assert made.is_success, made.text + stage.replicas[0].output
         stage.campaigns.append(made.json()["id"])
         results = host.command(stage.campaigns[-1], "batch", {"commands": opening(ruleset)}, "opening")

@@ -18,6 +18,10 @@ def test_a_fight_is_started_and_moved_in_by_keyboard_alone(visit):
     gm = visit()
     press = gm.page.keyboard.press
     tab_to(gm, gm.button("Start the fight"))
+    # Set from outside, so that the focus stays where the keys put it.
+    gm.page.get_by_label("Set-up").evaluate(
+        "field => { field.value = JSON.stringify({ ...JSON.parse(field.value), seed: 'browser' }); }"
+    )
     press("Enter")
     tab_to(gm.seated(), gm.page.get_by_label("Arena grid"))
     press("ArrowUp")

@@ -43,7 +43,8 @@ def test_what_follows_the_last_start_encounter_is_not_played(tmp_path):
 def test_a_snapshot_is_simulated_from_where_it_stands(tmp_path):
     wounds = {"adjust": {"character": "nadia", "gumshoe": {"currentHealth": 2}}}
     snapshot = json.loads(run("play", saved(tmp_path, duel(wounds)), "--json"))["snapshot"]
-    figures = json.loads(run("simulate", saved(tmp_path, {"snapshot": snapshot}), "--fights", 30, "--json"))
+    file = saved(tmp_path, {"snapshot": snapshot})
+    figures = json.loads(run("simulate", file, "--fights", 30, "--seed", "s", "--json"))
     assert figures["combatants"][0]["health"][-1]["value"] == 2
 
 

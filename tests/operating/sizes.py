@@ -3,7 +3,7 @@
 import json
 
 from roundkeeper.limits import Limits
-from tests.calling import Refused
+from tests.calling import SEED, Refused
 
 # Reaching these defaults takes from seconds to a minute. Every other limit is tested at its default.
 LOWERED = {"tokens": 10, "simulated_fights": 40, "simulation_work": 1_000}
@@ -30,7 +30,7 @@ def ask(api, query, **variables):
 
 def resolve(api, *commands, ruleset="carnage"):
     """In GraphQL it asks for little, since selecting every field of a large answer is slow."""
-    scenario = {"ruleset": ruleset, "commands": list(commands)}
+    scenario = {"ruleset": ruleset, "seed": SEED, "commands": list(commands)}
     if type(api).__name__ == "Rest":
         return api.call("resolve", input=scenario)
     return ask(api, "query($s: ResolveInput!) { resolve(input: $s) { results { version } } }", s=scenario)["resolve"]
@@ -78,7 +78,7 @@ ASKING_FOR = {
         api, {"putCharacter": {"id": "ox", "carnage": {"role": "player", "health": n}}}
     ),
     "simulated_fights": lambda api, n: api.call(
-        "simulate", input={"ruleset": "carnage", "commands": [fight()], "fights": n}
+        "simulate", input={"ruleset": "carnage", "seed": SEED, "commands": [fight()], "fights": n, "trialSeed": SEED}
     ),
     "page_size": lambda api, n: api.create("gumshoe").log(limit=n),
     "tokens": _tokens,

@@ -20,7 +20,7 @@ STALE = {"endRound": {"expectedVersion": 9999}}
 HEAVY = {
     "batch": ("C/batch", {"commands": [*ROLLS, STALE]}),
     "resolve": ("/v1/resolve", {"ruleset": "gumshoe", "commands": ROLLS}),
-    "simulation": ("/v1/simulate", {"ruleset": "carnage", "commands": [fight(8)], "fights": 40}),
+    "simulation": ("/v1/simulate", {"ruleset": "carnage", "commands": [fight(8)], "fights": 40, "trialSeed": "t"}),
     "odds": ("/v1/odds", {"formula": "30d100kh12"}),
     "table import": (
         "C/tables?name=Loot&expectedVersion=9999",

@@ -55,7 +55,7 @@ def test_odds_that_take_too_much_work_are_refused(rest):
 
 
 def test_a_simulation_stops_when_its_work_runs_out_and_says_so(rest):
-    trials = {"ruleset": "carnage", "commands": [fight(8)], "trialSeed": "work"}
+    trials = {"ruleset": "carnage", "seed": "work", "commands": [fight(8)], "trialSeed": "work"}
     assert rest.call("simulate", input=trials | {"fights": 2})["fights"] == 2
     cut = rest.call("simulate", input=trials | {"fights": LIMITS.simulated_fights})
     assert cut["fights"] < LIMITS.simulated_fights

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.calling import refused
+from tests.calling import SEED, refused
 from tests.service.fights import ARENA, PUNCH, SCUFFLE, horrors_against
 
 CSV = "Roll,Result\n1-3,=SUM(A1)\n5-6,[[1d4]] wolves\n"
@@ -80,7 +80,8 @@ def test_odds_and_simulation_use_no_campaign_dice(api):
 def test_a_formula_has_odds_and_a_scenario_can_be_simulated(api):
     distribution = api.call("odds", None, {"formula": "2d6"})["distribution"]
     assert (distribution[5]["value"], distribution[5]["chance"]) == (7, pytest.approx(1 / 6))
-    assert api.call("simulate", None, {"ruleset": "carnage", "commands": ARENA, "fights": 5})["fights"] == 5
+    trials = {"ruleset": "carnage", "seed": SEED, "commands": ARENA, "fights": 5, "trialSeed": SEED}
+    assert api.call("simulate", None, trials)["fights"] == 5
     with refused("invalidInput", index=0, pointer="/commands/0/startEncounter/sides/0/members/0"):
         api.call("simulate", None, {"ruleset": "carnage", "commands": ARENA[1:]})
 
