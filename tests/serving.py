@@ -13,11 +13,26 @@ import httpx
 
 ROOT = Path(__file__).resolve().parent.parent
 KEY = "rk_test-key"
+DAY = 86_400
+# Never closed, because routes and schemas are cached by a server's URL.
+_PORT_HOLDERS = []
 
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as trial:
         return trial.getsockname()[1]
+
+
+def _reserved_port():
+    """A port that the system gives to nobody else until this process ends, even while its server is down."""
+    if sys.platform != "linux":
+        return free_port()
+    # Linux lets a server listen on a port that a socket has only bound, if both allow reuse.
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    _PORT_HOLDERS.append(holder)
+    return holder.getsockname()[1]
 
 
 def clean_environment(**settings):
@@ -41,11 +56,16 @@ def wait_until(condition, seconds=30):
     return value
 
 
+def avoid_midnight():
+    """A daily rate limit starts afresh then, so this waits for the new day if it is near."""
+    wait_until(lambda: DAY - time.time() % DAY > 120, 150)
+
+
 class Server:
     """`roundkeeper serve`. It can be killed and started again on the same port."""
 
     def __init__(self, database_url=None, redis_url=None, *, arguments=(), env=None, command=None, **settings):
-        self.port = free_port()
+        self.port = _reserved_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.database_url, self.redis_url = database_url, redis_url
         defaults = {"database_url": database_url, "redis_url": redis_url, "api_key": KEY, "rate_limit": "off"}

@@ -1,9 +1,13 @@
 """The helpers that hand real servers to the other tests."""
 
+import socket
+import sys
+
 import psycopg
 import pytest
 
 from tests.servers import fresh_database, postgres_server, redis_server
+from tests.serving import Server
 
 
 @pytest.fixture(scope="module")
@@ -19,6 +23,12 @@ def test_a_fresh_database_is_dropped_even_with_a_session_open(server_url, monkey
     lingering.close()
     with pytest.raises(psycopg.OperationalError, match="does not exist"):
         psycopg.connect(url)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can hold a port for another process.")
+def test_a_services_port_is_held_before_it_listens():
+    with socket.socket() as other, pytest.raises(OSError, match="in use"):
+        other.bind(("127.0.0.1", Server().port))
 
 
 def test_a_server_named_for_tests_wins_over_the_one_named_for_serving(monkeypatch):

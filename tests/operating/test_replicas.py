@@ -1,6 +1,5 @@
 """Two replicas that start together on one database, with a Redis of their own to lose."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -12,9 +11,9 @@ from roundkeeper.local import LocalRedis
 from roundkeeper.storage.migrate import migrate
 from tests.calling import GraphQL, Rest, refused
 from tests.servers import fresh_database, scratch_dir
-from tests.serving import Server, roundkeeper, wait_until
+from tests.serving import DAY, Server, avoid_midnight, roundkeeper, wait_until
 
-CALLS, DAY = 20, 86_400
+CALLS = 20
 
 
 @pytest.fixture(scope="module")
@@ -29,8 +28,12 @@ def pair(postgres_url):
 
 @pytest.fixture(autouse=True)
 def _within_one_window():
-    if (left := DAY - time.time() % DAY) < 30:
-        time.sleep(left)
+    avoid_midnight()
+
+
+def wait_for_redis(pair):
+    """After one slow answer, a replica counts by itself for a while."""
+    wait_until(lambda: all(api.using(None).request("GET", "/readyz").json()["redis"] == "ok" for api in pair.apis))
 
 
 def allowed(apis, tries):
@@ -74,6 +77,7 @@ def test_a_key_works_on_every_replica_until_it_is_revoked(pair):
 
 def test_replicas_share_each_callers_rate_limit_in_both_apis(pair):
     spender, other = new_token(pair), new_token(pair)
+    wait_for_redis(pair)
     assert allowed(spender, CALLS) == CALLS
     refusal = spender[1].request("GET", "/v1/rulesets")
     assert refusal.status_code == 429 and 0 < int(refusal.headers["Retry-After"]) <= DAY
@@ -86,6 +90,7 @@ def test_wrong_join_codes_are_limited_for_each_address_that_a_trusted_proxy_name
     def guess(api, address):
         return api.request("POST", "/v1/join", {"X-Forwarded-For": address}, json={"joinCode": "WRONG"}).status_code
 
+    wait_for_redis(pair)
     assert [guess(api, "client-one") for api in pair.apis * 2] == [401, 401, 401, 429]
     assert guess(pair.apis[0], "client-two") == 401
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.calling import Refused, Rest, graphql_schema, refused, routes
 from tests.service.fights import ARENA, PROVOKE, PUNCH, SCUFFLE, dice, gladiator, guard, investigator, start
-from tests.serving import Server, wait_until
+from tests.serving import Server, avoid_midnight, wait_until
 
 LADDER = ["nobody", "spectator", "player", "gm", "tenant"]
 TABLE = {"file": "1,one\n2,two\n", "name": "Loot"}
@@ -178,6 +178,7 @@ def test_wrong_join_codes_are_rate_limited_and_right_ones_are_not(server):
     with Server(server.database_url, join_rate_limit="3/day") as strict:
         campaign, visitor = Rest(strict.url).create("gumshoe"), Rest(strict.url, None)
         codes = [campaign.createToken({"role": "spectator", "joinCode": True})["joinCode"] for _ in range(6)]
+        avoid_midnight()
         assert all(visitor.call("join", None, {"joinCode": code})["token"] for code in codes[:5])
         for _ in range(3):
             with refused("unauthenticated"):
