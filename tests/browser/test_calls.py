@@ -30,6 +30,7 @@ def test_the_printed_calls_of_either_api_play_the_same_fight_again(visit, api, k
     gm.play(gm.button("End the round").click)
     gm.play(gm.best_move().click)
     gm.button("Odds").click()
+    expect(gm.page.locator("#calls option").first).to_contain_text("odds")
     gm.invite("A spectator")
     original = api.get(gm.campaign).json()
 

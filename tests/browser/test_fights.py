@@ -124,6 +124,8 @@ def test_a_double_click_makes_one_move(visit):
 
 def test_the_chart_shows_a_formulas_odds_and_a_bad_formula_is_explained(visit):
     gm = visit().start(GUMSHOE)
+    # The page's own first chart would replace one that came before it.
+    expect(gm.page.get_by_label("The odds of")).to_be_visible()
     for formula, bars, bar in (("2d6", 11, "7: 16.7%"), ("d1000", 59, "1 to 17: 1.7%"), ("d2 / 2", 2, "0.5: 50.0%")):
         gm.page.get_by_label("Formula").fill(formula)
         gm.button("Odds").click()

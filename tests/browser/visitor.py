@@ -5,6 +5,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.serving import wait_until
+
 # Browsers trust loopback as if it were HTTPS. Under this name they treat the service as plain HTTP.
 PLAIN_HOST = "roundkeeper.test"
 CARNAGE, GUMSHOE = "Carnage & Aether", "GUMSHOE"
@@ -42,6 +44,8 @@ class Visitor:
         return self.seated()
 
     def seated(self):
+        # Until the table is shown, its panels are still those of the last campaign.
+        expect(self.page.locator("#table")).to_be_visible()
         expect(self.page.locator("#live")).to_have_text("Live")
         expect(self.log).to_have_count(self.version)
         return self
@@ -82,7 +86,8 @@ class Visitor:
 
     def was_refused(self, status):
         """Chromium itself logs each refusal as an error."""
-        self.page.evaluate("null")
+        # Playwright hands over a page's events only during a call.
+        wait_until(lambda: self.page.evaluate("null") or self.errors)
         assert [f"status of {status}" in error for error in self.errors] == [True], self.errors
         self.errors.clear()
 

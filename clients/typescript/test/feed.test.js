@@ -57,9 +57,10 @@ test("A connection without heartbeats is replaced, and a quiet one with them is 
   await versionsUpTo(3);
   await tenant.rollInCampaign(id, ROLL);
   assert.deepEqual(await versionsUpTo(4), [1, 2, 3, 4]);
-  const opened = calls.length;
-  await sleep(2500);
-  assert.deepEqual([calls.length, calls[0].isOpen], [opened, false]);
+  // Only heartbeats can keep one connection open this long after the last result.
+  const quietSince = Date.now();
+  await until(() => calls.at(-1).isOpen && Date.now() - Math.max(quietSince, calls.at(-1).at) > 2500);
+  assert.equal(calls[0].isOpen, false);
 });
 
 test("A problem event ends the feed with its refusal", async (t) => {

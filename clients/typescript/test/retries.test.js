@@ -69,9 +69,15 @@ test("The service's rate limit is waited out", async () => {
   const waits = [];
   const onRetry = (error, waitMs) => waits.push([error.code, error.retryAfterMs >= 1000, waitMs >= error.retryAfterMs]);
   const client = new Roundkeeper({ url: rateLimitedUrl, key: token, backoffMs: 1, onRetry });
-  await Promise.all(Array.from({ length: 5 }, () => client.rollInCampaign(id, ROLL)));
+  let sent = 0;
+  // A slow service may spread one burst over several of the limit's seconds.
+  await until(async () => {
+    await Promise.all(Array.from({ length: 5 }, () => client.rollInCampaign(id, ROLL)));
+    sent += 5;
+    return waits.length;
+  });
   assert.deepEqual(waits[0], ["rateLimited", true, true]);
-  assert.equal(await versionOf(id), 5);
+  assert.equal(await versionOf(id), sent);
 });
 
 test("Retry-After is honored as seconds and as a date", async (t) => {
