@@ -4,7 +4,9 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import httpx
 
 from benchmarks.faults import mishaps
 from benchmarks.faults.audit import discrepancies
@@ -75,11 +77,20 @@ def _set_stage(stack: ExitStack, plan: Plan) -> Stage:
     return Stage(postgres, redis, replicas, [], stack.enter_context(connect()), Report(), plan.commands)
 
 
+def _served(stage: Stage, method: str, url: str, **options: Any) -> httpx.Response:
+    """Waits out a 503, since a busy machine can overrun the short database timeout with nothing broken."""
+    reply: httpx.Response = wait_until(
+        lambda: (answer := stage.http.request(method, url, **options)).status_code != 503 and answer
+    )
+    return reply
+
+
 def _open_campaigns(stage: Stage, plan: Plan, seed: int, host: Writer) -> None:
     for number in range(plan.campaigns):
         ruleset = RULESETS[number % len(RULESETS)]
         order = {"name": "Faults", "ruleset": ruleset, "seed": f"{seed}-{number}"}
-        made = stage.http.post(f"{stage.replicas[0].url}/v1/campaigns", json=order)
+        key = {"Idempotency-Key": f"campaign-{number}"}
+        made = _served(stage, "POST", f"{stage.replicas[0].url}/v1/campaigns", json=order, headers=key)
         assert made.is_success, made.text + stage.replicas[0].output
         stage.campaigns.append(made.json()["id"])
         results = host.command(stage.campaigns[-1], "batch", {"commands": opening(ruleset)}, "opening")
@@ -93,7 +104,7 @@ def _audit(stage: Stage, followers: list[Follower]) -> None:
         report.faults += discrepancies(log, [each for each in report.acknowledged if each.campaign == campaign])
         report.count("log entries", len(log))
         report.count("log entries that are attacks", sum("attack" in entry["command"] for entry in log))
-        verdict = stage.http.get(f"{stage.replicas[1].url}/v1/campaigns/{campaign}/verify").json()
+        verdict = _served(stage, "GET", f"{stage.replicas[1].url}/v1/campaigns/{campaign}/verify").json()
         report.expect(verdict.get("ok") and verdict["version"] == len(log), f"A campaign does not verify: {verdict}")
         report.count("campaigns verified", bool(verdict.get("ok")))
     for follower in followers:
@@ -108,7 +119,8 @@ def _audit(stage: Stage, followers: list[Follower]) -> None:
 def _log(stage: Stage, campaign: str) -> list[Json]:
     entries, after = [], 0
     while after is not None:
-        page = stage.http.get(f"{stage.replicas[0].url}/v1/campaigns/{campaign}/log?limit=1000&after={after}").json()
+        url = f"{stage.replicas[0].url}/v1/campaigns/{campaign}/log?limit=1000&after={after}"
+        page = _served(stage, "GET", url).json()
         entries += page["entries"]
         after = page["next"]
     return entries
