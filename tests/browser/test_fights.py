@@ -124,8 +124,6 @@ def test_a_double_click_makes_one_move(visit):
 
 def test_the_chart_shows_a_formulas_odds_and_a_bad_formula_is_explained(visit):
     gm = visit().start(GUMSHOE)
-    # The page's own first chart would replace one that came before it.
-    expect(gm.page.get_by_label("The odds of")).to_be_visible()
     for formula, bars, bar in (("2d6", 11, "7: 16.7%"), ("d1000", 59, "1 to 17: 1.7%"), ("d2 / 2", 2, "0.5: 50.0%")):
         gm.page.get_by_label("Formula").fill(formula)
         gm.button("Odds").click()
@@ -136,3 +134,23 @@ def test_the_chart_shows_a_formulas_odds_and_a_bad_formula_is_explained(visit):
     gm.button("Odds").click()
     expect(gm.notice).not_to_be_empty()
     gm.was_refused(422)
+
+
+def test_a_late_answer_does_not_replace_a_newer_chart(visit):
+    gm, held = visit(), []
+
+    def hold_the_first(route):
+        if "4d6kh3" in route.request.post_data:
+            held.append(route)
+        else:
+            route.continue_()
+
+    gm.page.route("**/odds", hold_the_first)
+    gm.start(GUMSHOE).page.get_by_label("Formula").fill("2d6")
+    gm.button("Odds").click()
+    expect(gm.page.get_by_label("The odds of 2d6")).to_be_visible()
+    with gm.page.expect_request_finished(lambda request: request == held[0].request):
+        held[0].continue_()
+    # A whole move later, the page has had the late answer.
+    gm.play(lambda: gm.best_move().click())
+    expect(gm.page.get_by_label("The odds of 2d6")).to_be_visible()

@@ -5,17 +5,22 @@ import { attempt, complain } from "../common/notice.js";
 import { chart } from "./chart.js";
 import { asRest } from "./operations.js";
 
+let latest;
+
+/** Answers may overtake each other, so only the one to the latest question is drawn. */
+async function draw(formula, ask) {
+  const question = (latest = { formula });
+  const odds = await ask(question);
+  if (question === latest) redraw(byId("chart"), chart(formula, odds));
+}
+
 export function showDice(game) {
   const field = byId("formula");
-  const draw = (formula, odds) => redraw(byId("chart"), chart(formula, odds));
-  byId("dice").onsubmit = attempt(async () => {
-    const formula = field.value;
-    draw(formula, await game.call("odds", { formula }, null));
-  });
+  byId("dice").onsubmit = attempt(() => draw(field.value, (input) => game.call("odds", input, null)));
   byId("roll").hidden = game.campaign.viewer.role === "spectator";
   byId("roll").onclick = attempt(() => game.command({ roll: { formula: field.value } }));
 
   // The first chart is nobody's action, so it stays out of the list of calls.
-  const formula = (field.value = field.defaultValue);
-  game.fetch(asRest({ name: "odds", input: { formula } })).then((odds) => draw(formula, odds), complain);
+  field.value = field.defaultValue;
+  draw(field.value, (input) => game.fetch(asRest({ name: "odds", input }))).catch(complain);
 }
