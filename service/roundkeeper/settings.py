@@ -52,6 +52,7 @@ class Settings(BaseSettings):
     migrate: bool = True
     pool_size: int = Field(10, ge=2, le=1000)
     database_timeout: float = Field(10, gt=0, le=3600)
+    redis_timeout: float = Field(0.25, gt=0, le=3600)
     rate_limit: RateSetting = Rate(60_000, 60)
     join_rate_limit: RateSetting = Rate(10, 60)
     feed_heartbeat_seconds: float = Field(15, gt=0, le=3600)

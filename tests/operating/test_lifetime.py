@@ -51,7 +51,7 @@ def is_running(pid):
 
 
 def test_a_first_start_makes_a_private_key_and_a_stop_finishes_writes_and_closes_everything():
-    with scratch_dir() as folder, Server(api_key=None, arguments=["--data-dir", folder]) as server:
+    with scratch_dir() as folder, Server(api_key=None, arguments=["--data-dir", folder], redis_timeout=30) as server:
         key = (folder / "api-key").read_text().strip()
         assert stat.S_IMODE((folder / "api-key").stat().st_mode) == 0o600
         assert f"export KEY={key}" in server.output

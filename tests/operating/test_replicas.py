@@ -22,7 +22,7 @@ def pair(postgres_url):
         url = stack.enter_context(fresh_database(postgres_url))
         redis = stack.enter_context(LocalRedis(stack.enter_context(scratch_dir())))
         limits = {"rate_limit": f"{CALLS}/day", "join_rate_limit": "3/day"}
-        replicas = [stack.push(Server(url, redis.url, **limits).launch()) for _ in range(2)]
+        replicas = [stack.push(Server(url, redis.url, redis_timeout=30, **limits).launch()) for _ in range(2)]
         yield SimpleNamespace(url=url, redis=redis, apis=[Rest(replica.start().url) for replica in replicas])
 
 
@@ -32,7 +32,7 @@ def _within_one_window():
 
 
 def wait_for_redis(pair):
-    """After one slow answer, a replica counts by itself for a while."""
+    """After an outage, a replica counts by itself for a while."""
     wait_until(lambda: all(api.using(None).request("GET", "/readyz").json()["redis"] == "ok" for api in pair.apis))
 
 

@@ -48,7 +48,9 @@ class Service:
         self.database = Database(
             settings.database_url.get_secret_value(), settings.pool_size, settings.database_timeout
         )
-        self.cache = Cache(settings.redis_url.get_secret_value() if settings.redis_url else None)
+        self.cache = Cache(
+            settings.redis_url.get_secret_value() if settings.redis_url else None, settings.redis_timeout
+        )
         self.packs = Packs(self.database, self.cache)
         self.signals = Signals(self.cache, settings.feed_poll_seconds)
         self.doorkeeper = Doorkeeper(self.database, settings.api_key.get_secret_value() if settings.api_key else None)

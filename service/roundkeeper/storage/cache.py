@@ -17,7 +17,6 @@ T = TypeVar("T")
 log = structlog.get_logger()
 _PREFIX = "roundkeeper:"
 _CHANNEL = _PREFIX + "commits"
-_TIMEOUT_SECONDS = 0.25
 _PAUSE_SECONDS = 2
 _KEEP_SECONDS = 24 * 3600
 
@@ -25,11 +24,11 @@ _KEEP_SECONDS = 24 * 3600
 class Cache:
     """With no URL, or while Redis is away, every read gives None and every write is dropped."""
 
-    def __init__(self, url: str | None) -> None:
+    def __init__(self, url: str | None, timeout: float) -> None:
         self._redis = url and Redis.from_url(
             url,
-            socket_timeout=_TIMEOUT_SECONDS,
-            socket_connect_timeout=_TIMEOUT_SECONDS,
+            socket_timeout=timeout,
+            socket_connect_timeout=timeout,
             retry=Retry(NoBackoff(), 0),
             max_connections=1000,
         )
