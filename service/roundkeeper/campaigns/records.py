@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -36,6 +37,8 @@ def receipt_for(key: str | None, request: Any) -> Receipt | None:
     return Receipt(key, sha256(json.dumps(request, sort_keys=True).encode()).hexdigest())
 
 
+# A batch's entries share one moment.
+@lru_cache(maxsize=1)
 def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 

@@ -75,7 +75,7 @@ class Play(Generic[CharacterT, BoardT, OptionsT, TablesT]):
         return self.state.revision >= FIXES[fix]
 
     def block(self, command: Model) -> Any:
-        return getattr(command, self.ruleset.id, None)
+        return vars(command).get(self.ruleset.id)
 
     # Who is there
 

@@ -204,7 +204,7 @@ class Referee:
         game = Game(
             game.ruleset, game.seed, state, digest, version, ending.position, pause, game.undoable, game.undo_depth
         )
-        secrecy = secrecy_of(before, play, named, actor, getattr(order, "secret", False), asking)
+        secrecy = secrecy_of(before, play, named, actor, vars(order).get("secret", False), asking)
         return Ruling(game, result, secrecy, play.state)
 
     def _play(self, ruleset: AnyRuleset, state: AnyState, sender: Sender) -> AnyPlay:
