@@ -52,9 +52,6 @@ class Output(Model):
 
     model_config = ConfigDict(extra="ignore", strict=False, json_schema_extra=_always_present)
 
-    # The rules set fields all the time, and nothing reads pydantic's record of which were set.
-    __setattr__ = object.__setattr__
-
 
 Id = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.:-]*$")]
 Name = Annotated[str, Field(min_length=1, max_length=200)]

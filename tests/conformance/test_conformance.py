@@ -62,7 +62,7 @@ def changes_the_tables(play, attacker, target):
 
 def keeps_what_json_would_lose(play, attacker, target):
     attacker.ducks += getattr(play.board, "has_seen_a_blow", 0)
-    play.board.has_seen_a_blow = 1
+    vars(play.board)["has_seen_a_blow"] = 1
 
 
 def names_the_hidden(play, brawler):

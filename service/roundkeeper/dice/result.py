@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import Any
 
+from pydantic import ConfigDict
+
 from roundkeeper.dice.evaluator import Part, dice_total
 from roundkeeper.dice.modifiers import USAGE_LADDER, Piece
 from roundkeeper.dice.tree import Brackets, Call, Chain, Dialect, Dice, Negative, Number, Pool
@@ -11,6 +13,9 @@ from roundkeeper.shapes import Output
 
 class TermDie(Output):
     """One die of a formula, and what happened to it."""
+
+    # Results share these.
+    model_config = ConfigDict(frozen=True)
 
     face: int
     counts_for: float
@@ -67,7 +72,6 @@ def _usage_die(part: Part) -> int | None:
     return USAGE_LADDER[USAGE_LADDER.index(part.die.sides) + part.pieces[0].failure]
 
 
-# Results share these, so none may be changed.
 @lru_cache(maxsize=2048)
 def _term_die(
     face: int, worth: float, dropped: bool, rerolled: bool, exploded: bool, success: bool | None, failure: bool
