@@ -16,7 +16,7 @@ from roundkeeper.api.graphql_documents import Document, Documents
 from roundkeeper.api.graphql_errors import dress
 from roundkeeper.api.graphql_execution import Fields
 from roundkeeper.api.graphql_schema import Context, Schema
-from roundkeeper.api.graphql_sockets import KINDS, CheckedSocket
+from roundkeeper.api.graphql_sockets import KINDS, CheckedSocket, wrong_kind_in
 from roundkeeper.api.pages import page
 from roundkeeper.api.problems import problem, problem_headers
 from roundkeeper.campaigns.service import Service
@@ -109,9 +109,8 @@ async def _read(context: Context, request: Request) -> dict[str, Any]:
         asked = {name: parse_json(text.encode()) if KINDS.get(name) is dict else text for name, text in given}
     if not isinstance(asked, dict) or asked.get("query") is None:
         raise InvalidInput("A GraphQL request is a JSON object with a query.", "/query")
-    for name, kind in KINDS.items():
-        if asked.get(name) is not None and not isinstance(asked[name], kind):
-            raise InvalidInput(f"{name} should be {'a string' if kind is str else 'an object'}.", f"/{name}")
+    if refusal := wrong_kind_in(asked):
+        raise refusal
     return asked
 
 

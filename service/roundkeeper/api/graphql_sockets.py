@@ -1,8 +1,11 @@
 """Keeps a malformed WebSocket message from reaching Strawberry, which takes its shape on trust."""
 
 from collections.abc import AsyncGenerator
+from typing import Any
 
 from strawberry.asgi import ASGIWebSocketAdapter
+
+from roundkeeper.refusals import InvalidInput
 
 # What the parts of a GraphQL request must be, over HTTP too.
 KINDS = {"query": str, "operationName": str, "variables": dict, "extensions": dict}
@@ -34,5 +37,12 @@ def _fault_in(message: object) -> str | None:
     asked = message.get("payload")
     if not isinstance(asked, dict) or not asked.get("query"):
         return "The payload is a JSON object with a query."
-    wrong = (name for name, kind in KINDS.items() if not isinstance(asked.get(name), kind | None))
-    return next((f"{name} should be {'a string' if KINDS[name] is str else 'an object'}." for name in wrong), None)
+    refusal = wrong_kind_in(asked)
+    return refusal.detail if refusal else None
+
+
+def wrong_kind_in(asked: dict[str, Any]) -> InvalidInput | None:
+    for name, kind in KINDS.items():
+        if not isinstance(asked.get(name), kind | None):
+            return InvalidInput(f"{name} should be {'a string' if kind is str else 'an object'}.", f"/{name}")
+    return None

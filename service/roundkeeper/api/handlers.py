@@ -24,7 +24,7 @@ async def command(name: str, call: Call) -> str:
     service, order = call.service, call.input
     if name in IMPORTS:
         # No file is read for a campaign that is not the caller's.
-        await lifecycle.check_owner(service, call.caller, call.campaign)
+        await lifecycle.check_owner(service, call.caller.tenant, call.campaign)
         order = await service.aside(partial(read_upload, service.contract, name, order, service.limits, call.upload))
     entries = await write(service, call.caller, call.campaign, [(name, order)], call.key)
     return (await render_all(service, entries, call.caller, [bool(order.include)]))[0]

@@ -183,9 +183,12 @@ async def load(service: Service, caller: Caller, campaign: str) -> tuple[Row, Ga
     return row, game_of(service.contract, row)
 
 
-async def check_owner(service: Service, caller: Caller, campaign: str) -> None:
-    if await service.database.row(campaign_queries.HEAD, campaign=campaign, tenant=caller.tenant) is None:
+async def check_owner(service: Service, tenant: str, campaign: str) -> Row:
+    """Returns the campaign's version and live tokens, without reading its state."""
+    head = await service.database.row(campaign_queries.HEAD, campaign=campaign, tenant=tenant)
+    if head is None:
         raise no_campaign(campaign)
+    return head
 
 
 def origin_of(row: Row) -> dict[str, Any]:

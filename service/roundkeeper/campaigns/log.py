@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json, to_json
 
 from roundkeeper.campaigns.access import Caller, no_campaign
+from roundkeeper.campaigns.lifecycle import check_owner
 from roundkeeper.campaigns.records import Entry
 from roundkeeper.campaigns.service import Service
 from roundkeeper.engine.secrecy import Secrecy
@@ -28,9 +29,7 @@ class Page(NamedTuple):
 
 
 async def read_page(service: Service, tenant: str, campaign: str, after: int, limit: int = PAGE_SIZE) -> Page:
-    head = await service.database.row(campaign_queries.HEAD, campaign=campaign, tenant=tenant)
-    if head is None:
-        raise no_campaign(campaign)
+    head = await check_owner(service, tenant, campaign)
     last = min(head.version, after + limit)
     entries = await _between(service, campaign, after, last) if after < last else []
     return Page(entries, head.version, head.tokens or [], {})

@@ -121,12 +121,12 @@ async def join(service: Service, order: Join, address: str) -> NewToken:
 
 
 async def list_tokens(service: Service, caller: Caller, campaign: str) -> TokenList:
-    await check_owner(service, caller, campaign)
+    await check_owner(service, caller.tenant, campaign)
     return TokenList(tokens=list(map(_shown, await service.database.rows(access_queries.TOKENS, campaign=campaign))))
 
 
 async def revoke_token(service: Service, caller: Caller, campaign: str, id: str) -> Token:
-    await check_owner(service, caller, campaign)
+    await check_owner(service, caller.tenant, campaign)
     row = await service.database.row(access_queries.REVOKE_TOKEN, campaign=campaign, id=id)
     if row is None:
         raise NotFound(f"This campaign has no token with the id {quoted(id[:22])}.")

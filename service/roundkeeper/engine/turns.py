@@ -18,8 +18,8 @@ class Step(NamedTuple):
 
 
 def waiting(play: AnyPlay, group: Iterable[str]) -> list[Any]:
-    had_turn, cast, is_down = play.fight.had_turn, play.cast, play.ruleset.is_down
-    return [cast[id] for id in group if id not in had_turn and not is_down(cast[id])]
+    had_turn = play.fight.had_turn
+    return play.standing([id for id in group if id not in had_turn])
 
 
 def acting_group(play: AnyPlay) -> list[Any]:
