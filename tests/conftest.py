@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.calling import GraphQL, Rest
 from tests.servers import fresh_database, postgres_server, redis_server
 from tests.serving import Server
 
@@ -37,3 +38,24 @@ def server(database_url, redis_url):
         assert '"level":"error"' not in running.output, [
             line for line in running.output.splitlines() if "error" in line
         ]
+
+
+@pytest.fixture
+def api_url(server):
+    """Where `api`, `rest` and `graphql` call. A folder with a service of its own replaces it."""
+    return server.url
+
+
+@pytest.fixture(params=[Rest, GraphQL], ids=["rest", "graphql"])
+def api(request, api_url):
+    return request.param(api_url)
+
+
+@pytest.fixture
+def rest(api_url):
+    return Rest(api_url)
+
+
+@pytest.fixture
+def graphql(api_url):
+    return GraphQL(api_url)

@@ -1,9 +1,7 @@
 """Anyone can work out a snapshot's checksum, so whatever is inside must give a result or a refusal."""
 
-import base64
-import json
-import zlib
 from collections import Counter
+from functools import cache
 from random import Random
 
 import pytest
@@ -18,7 +16,7 @@ from roundkeeper.limits import Limits, Work
 from roundkeeper.reading import read
 from roundkeeper.refusals import InvalidInput, Refusal
 from roundkeeper.rulesets import RULESETS
-from tests.engine.test_snapshots import packed
+from tests.engine.test_snapshots import edited
 from tests.service.fights import dice, gladiator, guard, horrors_against, investigator, start
 
 CONTRACT = Contract(RULESETS)
@@ -39,17 +37,13 @@ def referee():
     return Referee(CONTRACT, Shelf(), LIMITS, Work(LIMITS.work))
 
 
-def opened(ruleset):
-    snapshot = resolve(
-        referee(), read(SCENARIO, {"ruleset": ruleset, "seed": "s", "commands": OPENINGS[ruleset]})
-    ).snapshot
-    return json.loads(zlib.decompress(base64.urlsafe_b64decode(snapshot.split(".")[1] + "==")))
+@cache
+def opening_snapshot(ruleset):
+    return resolve(referee(), read(SCENARIO, {"ruleset": ruleset, "seed": "s", "commands": OPENINGS[ruleset]})).snapshot
 
 
-def forged(held, change):
-    state = json.loads(held["state"])
-    change(state)
-    return packed(json.dumps(held | {"state": json.dumps(state)}).encode())
+def forged(ruleset, change):
+    return edited(lambda held: change(held["state"]), opening_snapshot(ruleset))
 
 
 def go_on(ruleset, snapshot):
@@ -82,18 +76,18 @@ def places(value):
 @pytest.mark.parametrize("use", [go_on, rehearse])
 def test_a_snapshot_that_the_rules_cannot_go_on_from_is_refused(change, use):
     with pytest.raises(InvalidInput, match="snapshot is damaged") as refused:
-        use("carnage", forged(opened("carnage"), change))
+        use("carnage", forged("carnage", change))
     assert refused.value.pointer == "/snapshot"
 
 
 def test_an_overclocker_used_past_counting_is_only_too_dear():
-    snapshot = forged(opened("gumshoe"), lambda state: state["characters"][0]["viroware"][0].update(uses=10**30))
+    snapshot = forged("gumshoe", lambda state: state["characters"][0]["viroware"][0].update(uses=10**30))
     assert go_on("gumshoe", snapshot).results[0].events[0].outcome == "hit"
 
 
 @pytest.mark.parametrize("ruleset", OPENINGS)
 def test_random_edits_give_only_results_and_refusals(ruleset):
-    held, rng, endings = opened(ruleset), Random(ruleset), Counter()
+    rng, endings = Random(ruleset), Counter()
 
     def change(state):
         for holder, key in rng.sample(list(places(state)), 2):
@@ -101,7 +95,7 @@ def test_random_edits_give_only_results_and_refusals(ruleset):
 
     for _ in range(150):
         try:
-            rng.choice([go_on, rehearse])(ruleset, forged(held, change))
+            rng.choice([go_on, rehearse])(ruleset, forged(ruleset, change))
             endings["played"] += 1
         except Refusal:
             endings["refused"] += 1

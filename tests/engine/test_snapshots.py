@@ -31,9 +31,10 @@ def packed(content):
     return f"rk1.{body}.{sha256(body.encode()).hexdigest()[:16]}"
 
 
-def edited(change):
+def edited(change, snapshot=None):
     """A snapshot whose checksum is right, and whose contents are not."""
-    held = json.loads(zlib.decompress(base64.urlsafe_b64decode(snapshot_of(paused()).split(".")[1] + "==")))
+    body = (snapshot or snapshot_of(paused())).split(".")[1]
+    held = json.loads(zlib.decompress(base64.urlsafe_b64decode(body + "==")))
     held["state"] = json.loads(held["state"])
     change(held)
     return packed(json.dumps(held | {"state": json.dumps(held["state"])}).encode())

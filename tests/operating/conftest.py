@@ -2,7 +2,6 @@ import sys
 
 import pytest
 
-from tests.calling import GraphQL, Rest
 from tests.operating.sizes import LOWERED
 from tests.servers import fresh_database
 from tests.serving import Server
@@ -24,16 +23,6 @@ def capped(postgres_url, redis_url):
         assert [line for line in running.output.splitlines() if '"level":"error"' in line] == []
 
 
-@pytest.fixture(params=[Rest, GraphQL], ids=["rest", "graphql"])
-def api(request, capped):
-    return request.param(capped.url)
-
-
 @pytest.fixture
-def rest(capped):
-    return Rest(capped.url)
-
-
-@pytest.fixture
-def graphql(capped):
-    return GraphQL(capped.url)
+def api_url(capped):
+    return capped.url

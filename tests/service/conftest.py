@@ -1,22 +1,6 @@
 import pytest
 
-from tests.calling import GraphQL, Rest
 from tests.serving import Server, roundkeeper
-
-
-@pytest.fixture(params=[Rest, GraphQL], ids=["rest", "graphql"])
-def api(request, server):
-    return request.param(server.url)
-
-
-@pytest.fixture
-def rest(server):
-    return Rest(server.url)
-
-
-@pytest.fixture
-def graphql(server):
-    return GraphQL(server.url)
 
 
 @pytest.fixture(scope="session")
